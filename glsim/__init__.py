@@ -1,0 +1,1 @@
+"""OpenGL in Python and compute shaders, with the same bytes on every device."""

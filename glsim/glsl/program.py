@@ -1,0 +1,83 @@
+"""A linked program: the IR that backends run, and the names that the API looks up."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from glsim.glsl.ir import Kind, Shader
+
+
+class Stage(Enum):
+    VERTEX = auto()
+    FRAGMENT = auto()
+
+
+class Interpolation(Enum):
+    SMOOTH = auto()
+    NOPERSPECTIVE = auto()
+    FLAT = auto()
+
+
+class TextureTarget(Enum):
+    """Each value is the GLSL spelling that follows `sampler`."""
+
+    TEXTURE_1D = "1D"
+    TEXTURE_2D = "2D"
+    TEXTURE_3D = "3D"
+    CUBE = "Cube"
+    RECTANGLE = "2DRect"
+    ARRAY_1D = "1DArray"
+    ARRAY_2D = "2DArray"
+
+
+@dataclass(frozen=True, slots=True)
+class Numeric:
+    """A scalar, a vector (`rows` components) or a matrix (stored column by column)."""
+
+    kind: Kind
+    rows: int = 1
+    columns: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class SamplerType:
+    target: TextureTarget
+    kind: Kind = Kind.FLOAT
+    shadow: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Uniform:
+    """An active uniform, with structs taken apart: `lights[1].colour`.
+
+    `length` is None unless it is an array, whose name has no closing subscript. Numbers are
+    packed without padding from word `offset`. For samplers, `offset` is the first index in
+    `Program.samplers`. Built-in state, such as `gl_DepthRange.near`, is listed like the rest.
+    """
+
+    name: str
+    type: Numeric | SamplerType
+    length: int | None
+    offset: int
+
+
+@dataclass(frozen=True, slots=True)
+class Port:
+    """An active vertex attribute or fragment output. Each column takes one location."""
+
+    name: str
+    type: Numeric
+    length: int | None
+    location: int
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    vertex: Shader
+    fragment: Shader
+    locations: tuple[int, ...]  # the attribute locations that `vertex` reads, in rising order
+    varyings: tuple[Interpolation, ...]  # by slot, one scalar each
+    samplers: tuple[SamplerType, ...]
+    initial_uniforms: bytes  # every uniform word, with its initialiser or zero
+    uniforms: tuple[Uniform, ...] = ()
+    attributes: tuple[Port, ...] = ()
+    outputs: tuple[Port, ...] = ()

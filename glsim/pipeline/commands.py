@@ -1,0 +1,48 @@
+"""The commands that a backend executes. They are valid by construction."""
+
+from typing import NamedTuple
+
+from glsim.pipeline.geometry import Geometry
+from glsim.pipeline.state import DynamicState, PipelineState, Rect
+from glsim.pipeline.storage import Box, Buffer, Image, Target, Words
+from glsim.pipeline.texture import TextureBinding
+
+
+class Draw(NamedTuple):
+    pipeline: PipelineState
+    dynamic: DynamicState
+    target: Target
+    geometry: Geometry
+    textures: tuple[TextureBinding, ...]  # one for each of `Program.samplers`
+    uniforms: bytes  # as long as `Program.initial_uniforms`
+    constants: bytes  # four words for each of `Program.locations`; may be empty if none is read
+
+
+class Clear(NamedTuple):
+    """Within `rect`, which is inside the image, the bits under `mask` become those of `texel`."""
+
+    image: Image
+    rect: Rect
+    texel: tuple[int, ...]
+    mask: tuple[int, ...]
+
+
+class WriteBuffer(NamedTuple):
+    buffer: Buffer
+    offset: int
+    data: bytes
+
+
+class WriteImage(NamedTuple):
+    image: Image
+    box: Box
+    texels: Words  # (depth, height, width, words), which nobody may write to
+
+
+class Evict(NamedTuple):
+    """Frees an image's memory on the device. Its texels come back when a draw needs them."""
+
+    image: Image
+
+
+type Command = Draw | Clear | WriteBuffer | WriteImage | Evict
