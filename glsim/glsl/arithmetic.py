@@ -62,8 +62,9 @@ def _divide(a: Array, b: Array) -> Array:
     if a.dtype == np.float32:
         return np.asarray(a / b)
     wide_a, wide_b = a.astype(np.int64), b.astype(np.int64)
-    quotient = np.abs(wide_a) // np.maximum(np.abs(wide_b), 1) * np.sign(wide_a) * np.sign(wide_b)
-    return np.where(b == 0, -1, quotient).astype(a.dtype)
+    magnitude = np.floor_divide(np.abs(wide_a), np.where(b == 0, 1, np.abs(wide_b)))
+    quotient: Array = np.where(b == 0, -1, magnitude * np.sign(wide_a) * np.sign(wide_b))
+    return quotient.astype(a.dtype)
 
 
 def _count(bits: Array, like: Array) -> Array:
