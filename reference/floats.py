@@ -88,7 +88,7 @@ class Float:
         return np.rint(self.array).astype(np.int64)
 
 
-def _bare(x: Real) -> Any:
+def _bare(x: Real) -> Array | float:
     return x.array if isinstance(x, Float) else x
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from glsim.glsl.arithmetic import Array
 from glsim.glsl.program import TextureTarget
+from glsim.pipeline.commands import Draw
 from glsim.pipeline.storage import Image
 from glsim.pipeline.texture import Filter, TextureBinding, Wrap
 from glsim.reference.compare import PASSES
@@ -179,6 +180,11 @@ class Texture:
         zeros = np.zeros_like(colors.array[0])
         sources = [*colors.array, zeros, np.ones_like(zeros)]
         return Float(np.array([sources[source] for source in self.binding.sampler.swizzle]))
+
+
+def textures_of(storage: Storage, draw: Draw) -> list[Texture]:
+    samplers = zip(draw.pipeline.program.samplers, draw.textures, strict=True)
+    return [Texture(storage, sampler.target, binding) for sampler, binding in samplers]
 
 
 def _groups(keys: Array) -> Iterator[Array]:

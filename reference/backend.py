@@ -1,0 +1,72 @@
+"""The reference backend, which runs each command at once, in numpy."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glsim.glsl.arithmetic import to_words
+from glsim.pipeline.backend import Statistics
+from glsim.pipeline.commands import Clear, Command, Draw, Evict, WriteBuffer, WriteImage
+from glsim.pipeline.state import Rect
+from glsim.pipeline.storage import Box, Image, Words
+from glsim.reference import assembly, vertex_fetch
+from glsim.reference.arrays import expand
+from glsim.reference.coverage import cover
+from glsim.reference.fragment import FragmentStage
+from glsim.reference.set_up import set_up
+from glsim.reference.storage import Storage
+
+
+class ReferenceBackend:
+    name = "numpy reference"
+
+    def __init__(self) -> None:
+        self.statistics = Statistics()
+        self.storage = Storage()
+
+    def execute(self, commands: Sequence[Command]) -> None:
+        for command in commands:
+            match command:
+                case Draw():
+                    self._draw(command)
+                case Clear(image, (x, y, width, height), texel, mask):
+                    texels = self.storage.writable_texels(image)[:, y : y + height, x : x + width]
+                    texels ^= (texels ^ np.array(texel, np.uint32)) & np.array(mask, np.uint32)
+                case WriteBuffer(buffer, offset, data):
+                    self.storage.writable_data(buffer)[offset : offset + len(data)] = data
+                case WriteImage(image, box, words):
+                    self.storage.writable_texels(image)[box.slices] = words
+                case Evict():
+                    pass  # There is no device to free memory on.
+
+    def finish(self) -> None:
+        """Nothing is ever left running."""
+
+    def read(self, image: Image, box: Box) -> Words:
+        return self.storage.texels(image)[box.slices].copy()
+
+    @np.errstate(all="ignore")
+    def shade_vertices(self, draw: Draw) -> Words:
+        geometry, varyings = draw.geometry, len(draw.pipeline.program.varyings)
+        words = np.empty((geometry.instances, geometry.count, 4 + varyings), np.uint32)
+        for instance, position in expand(np.full(geometry.instances, geometry.count)):
+            vertex = vertex_fetch.vertex_ids(self.storage, geometry, position)
+            shaded = vertex_fetch.shade(self.storage, draw, vertex, instance)
+            for column, values in enumerate([*shaded.position.array, *shaded.varyings]):
+                words[instance, position, column] = to_words(values)
+        return words
+
+    def close(self) -> None:
+        self.storage.clear()
+
+    @np.errstate(all="ignore")
+    def _draw(self, draw: Draw) -> None:
+        self.statistics.draws += 1
+        self.statistics.primitives += assembly.count(draw.geometry) * draw.geometry.instances
+        region = Rect(0, 0, draw.target.width, draw.target.height)
+        region = region.intersection(draw.dynamic.viewport)
+        region = region.intersection(draw.dynamic.scissor or region)
+        for primitives, pieces in set_up(self.storage, draw):
+            stage = FragmentStage(self.storage, draw, primitives, pieces)
+            for fragments in cover(pieces, region):
+                stage.process(fragments)
