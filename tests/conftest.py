@@ -1,0 +1,29 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import harness
+
+_PATIENT = settings(database=None, deadline=None, suppress_health_check=list(HealthCheck))
+settings.register_profile("quick", _PATIENT, derandomize=True, max_examples=25)
+settings.register_profile("thorough", _PATIENT, derandomize=False, max_examples=1000)
+settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--backend",
+        choices=["checked", "compute", "reference"],
+        default=harness.default_backend,
+        help="what draws for the tests that name no backend",
+    )
+
+
+def pytest_configure(config):
+    harness.default_backend = config.getoption("--backend")
+
+
+@pytest.fixture
+def gl():
+    """`glsim.gl`, with a new 32×32 context that checks each backend against the other."""
+    with harness.glsim_context(*harness.SIZE) as module:
+        yield module
