@@ -1,0 +1,102 @@
+"""Model files. trimesh parses them, and each format's module covers what it skips or misreads.
+
+Importing this package imports trimesh, which is slow.
+"""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from glsim import matrices
+from glsim.scene.files.folder import Folder
+from glsim.scene.files.gltf import read_gltf
+from glsim.scene.files.obj import read_obj
+from glsim.scene.files.ply import read_ply
+from glsim.scene.files.stl import read_stl
+from glsim.scene.model import Model, ModelError, Part
+
+type Axis = Literal["y", "z"]
+
+# Each format's reader, and the axis that its files usually point upwards.
+FORMATS: dict[str, tuple[Callable[[bytes, Folder], list[Part]], Axis]] = {
+    ".glb": (read_gltf, "y"),
+    ".gltf": (read_gltf, "y"),
+    ".obj": (read_obj, "y"),
+    ".ply": (read_ply, "y"),
+    ".stl": (read_stl, "z"),
+}
+MAX_FILE_BYTES = 2**32
+MAX_TRIANGLES = 200_000_000  # as drawn, counting each use of a shared geometry
+
+# What trimesh would log, with a traceback, reaches the user as one of the model's warnings.
+logging.getLogger("trimesh").addHandler(logging.NullHandler())
+
+
+def load_model(path: Path, up: Axis | None = None) -> Model:
+    """Reads a file, and turns it so that y is up. It opens nothing outside the file's folder."""
+    try:
+        return _load(path, up)
+    except ModelError as error:
+        raise ModelError(f"Cannot load {path}: {error}.") from error
+
+
+def _load(path: Path, up: Axis | None) -> Model:
+    data = _read(path)
+    reader, usual_up = FORMATS[path.suffix.lower()]
+    folder = Folder(path.parent)
+    try:
+        with np.errstate(all="ignore"):
+            parts = reader(data, folder)
+    except (ModelError, MemoryError):
+        raise
+    except Exception as error:  # trimesh meets a damaged file with every kind of exception
+        raise ModelError(f"the file is damaged ({_describe(error)})") from error
+    if (up or usual_up) == "z":
+        turn = matrices.rotation(-90, 1, 0, 0)
+        parts = [replace(part, transform=matrices.multiply(turn, part.transform)) for part in parts]
+
+    model = Model(tuple(parts), tuple(folder.warnings))
+    if not parts:
+        raise ModelError("; ".join(["it holds no triangles", *model.warnings]))
+    if model.triangle_count > MAX_TRIANGLES:
+        raise ModelError(
+            f"it has {model.triangle_count:,} triangles; the limit is {MAX_TRIANGLES:,}"
+        )
+    return model
+
+
+def _read(path: Path) -> bytes:
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            raise ModelError("it is a folder" if path.is_dir() else "it is not a regular file")
+        if path.suffix.lower() not in FORMATS:
+            raise ModelError(f"its name must end in one of {', '.join(FORMATS)}")
+        if size > MAX_FILE_BYTES:
+            raise ModelError(f"it is larger than {MAX_FILE_BYTES >> 30} GiB")
+        data = path.read_bytes()
+    except OSError as error:
+        raise ModelError(str(error.strerror).lower()) from error
+    if not data or data.isspace():
+        raise ModelError("the file is empty")
+    if data.startswith(b"version https://git-lfs"):
+        raise ModelError("it is only a Git LFS pointer; `git lfs pull` fetches the model")
+    return data
+
+
+def _describe(error: Exception) -> str:
+    match error:
+        case KeyError():
+            return f"{error} is missing or unknown"
+        case IndexError():
+            return f"it refers to something that it does not hold: {error}"
+        case AttributeError() | TypeError():
+            return f"a value has the wrong type: {error}"
+        case AssertionError():
+            return "its data is shorter than it declares"
+        case _:
+            return str(error).rstrip("!.") or type(error).__name__
