@@ -1,1 +1,1 @@
-"""."""
+"""Tools that watch the pipeline."""

@@ -1,0 +1,217 @@
+"""The public Context: it picks a backend and hands it to the state."""
+
+import io
+import operator
+import os
+import sys
+import threading
+from functools import cache
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glsim.debug.checked import CheckedBackend
+from glsim.errors import DeviceError, NoContext, Unsupported
+from glsim.gl.entry import NO_STATE, current
+from glsim.pipeline import formats
+from glsim.pipeline.backend import Backend, Statistics
+from glsim.pipeline.limits import MAX_TARGET_SIZE
+from glsim.pipeline.storage import Image, Layout, Words
+from glsim.state.machine import State
+
+if TYPE_CHECKING:
+    from glsim.compute.backend import ComputeBackend
+
+type BackendName = Literal["compute", "reference", "checked"]
+
+_ownership = threading.Lock()
+_current_contexts: dict[threading.Thread, "Context"] = {}
+
+
+class Context:
+    """An OpenGL context with a framebuffer of RGBA8 colour, 24-bit depth and 8-bit stencil.
+
+    `with` makes it current, and at the end closes it and restores the context that was current.
+    Without `backend` or `device`, the reference draws if no device can. A Backend object stays the
+    caller's to close, so contexts may share one.
+    """
+
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        *,
+        backend: BackendName | Backend | None = None,
+        device: int | None = None,
+        samples: int = 1,
+        profile: Literal["compatibility", "core"] = "compatibility",
+    ) -> None:
+        self.width, self.height = operator.index(width), operator.index(height)
+        if not (0 < self.width <= MAX_TARGET_SIZE and 0 < self.height <= MAX_TARGET_SIZE):
+            raise ValueError(
+                f"The size is {width}×{height}, but sides go from 1 to {MAX_TARGET_SIZE}."
+            )
+        if profile not in ("compatibility", "core"):
+            raise ValueError(f"`profile` is {profile!r}, but must be 'compatibility' or 'core'.")
+        if samples != 1:
+            raise Unsupported(f"`samples` is {samples}, but glsim has no multisampling.")
+        self._owns_backend = backend is None or isinstance(backend, str)
+        self.backend = _open_backend(backend, device)
+        state = State.initial(self.backend, self.width, self.height, core=profile == "core")
+        self._state: State | None = state
+        self._target = state.draw_framebuffer.target
+        self._outer: Context | None = None
+
+    @property
+    def state(self) -> State:
+        """The state machine, for glsim's own tools."""
+        if self._state is None:
+            raise NoContext("The context is closed. Read its images inside the `with` block.")
+        self._check_thread()
+        return self._state
+
+    @property
+    def statistics(self) -> Statistics:
+        """The backend's totals, with every command so far."""
+        self.state.queue.flush()
+        return self.backend.statistics
+
+    def make_current(self) -> None:
+        """Sends this thread's GL calls here. A context is current in at most one thread."""
+        with _ownership:
+            current.state = self.state
+            _current_contexts[threading.current_thread()] = self
+
+    def release(self) -> None:
+        """Leaves this thread with no context, if this one is current in it."""
+        with _ownership:
+            if _current_contexts.get(threading.current_thread()) is self:
+                del _current_contexts[threading.current_thread()]
+                current.state = NO_STATE
+
+    def close(self) -> None:
+        """Frees everything. On the checked backend, commands that nothing read are checked first."""
+        if self._state is None:
+            return
+        queue = self.state.queue
+        try:
+            if isinstance(self.backend, CheckedBackend):
+                queue.flush()
+        finally:
+            self.release()
+            self._state = None
+            if self._owns_backend:
+                self.backend.close()
+
+    def __enter__(self) -> Self:
+        self._outer = _current_contexts.get(threading.current_thread())
+        self.make_current()
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if error is not None and self._state is not None:
+            self._state.queue.commands.clear()  # a Mismatch must not hide the error
+        outer, self._outer = self._outer, None
+        try:
+            self.close()
+        finally:
+            if outer is not None and outer._state is not None:
+                outer.make_current()
+
+    def color(self) -> NDArray[np.uint8]:
+        """RGBA, shaped (height, width, 4), top row first."""
+        return formats.texels_to_bytes(self._read(self._target.colors[0]))
+
+    def depth(self) -> NDArray[np.float32]:
+        """From 0 to 1, top row first. Times 2²⁴ − 1, in float64, it rounds to the stored value."""
+        depth = formats.from_texels(self._read(self._target.depth), Layout.DEPTH24)
+        return depth[..., 0].astype(np.float32)
+
+    def stencil(self) -> NDArray[np.uint8]:
+        """Shaped (height, width), top row first."""
+        return self._read(self._target.stencil)[..., 0].astype(np.uint8)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the colour, whole or not at all, in the format that the extension names."""
+        from PIL import Image as Pillow
+
+        path = Path(path)
+        format = Pillow.registered_extensions().get(path.suffix.lower())
+        if format not in Pillow.SAVE:
+            raise ValueError(f"{path} does not end in the extension of an image format, like .png.")
+        picture, encoded = Pillow.fromarray(self.color()), io.BytesIO()
+        (picture.convert("RGB") if format == "JPEG" else picture).save(encoded, format)
+        partial = path.with_name(f".{os.getpid()}-{threading.get_ident()}.partial")
+        try:
+            partial.write_bytes(encoded.getvalue())
+            partial.replace(path)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def _read(self, image: Image | None) -> Words:
+        assert image is not None
+        return self.state.queue.read(image)[0, ::-1]
+
+    def _check_thread(self) -> None:
+        for thread, context in list(_current_contexts.items()):
+            if not thread.is_alive():
+                _current_contexts.pop(thread, None)
+            elif context is self and thread is not threading.current_thread():
+                raise NoContext(f"The context is current in {thread.name}. Release it there first.")
+
+
+def _open_backend(backend: BackendName | Backend | None, device: int | None) -> Backend:
+    if device is not None and backend not in (None, "compute", "checked"):
+        raise ValueError("`device` applies only to the 'compute' and 'checked' backends.")
+    match backend:
+        case None if device is None:
+            return _default_backend()
+        case None | "compute":
+            return _compute(device)
+        case "reference":
+            return _reference()
+        case "checked":
+            return CheckedBackend(_compute(device), _reference())
+        case str():
+            names = "'compute', 'reference' or 'checked'"
+            raise ValueError(f"`backend` is {backend!r}, but must be {names}.")
+    return backend
+
+
+def _reference() -> Backend:
+    from glsim.reference.backend import ReferenceBackend
+
+    return ReferenceBackend()
+
+
+def _compute(device: int | None) -> "ComputeBackend":
+    from glsim.compute.backend import ComputeBackend
+
+    return ComputeBackend(device)
+
+
+def _default_backend() -> Backend:
+    try:
+        backend = _compute(None)
+    except DeviceError as error:
+        _say_once(f"drawing with the slow numpy reference. {error}")
+        return _reference()
+    if backend.device.is_software:
+        _say_once(f"drawing on the CPU, with {backend.device.name}.")
+    return backend
+
+
+@cache
+def _say_once(what: str) -> None:
+    advice = "For a GPU, install its driver with EGL; `glsim info` lists the devices."
+    print("glsim:", *what.split(), advice, file=sys.stderr)

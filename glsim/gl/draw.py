@@ -1,0 +1,225 @@
+"""The draw calls. Arguments are validated when they first meet a layout of arrays, and the
+Geometry is remembered under them, so a draw that repeats is a few look-ups."""
+
+import numpy as np
+
+from glsim.errors import InvalidOperation, InvalidValue
+from glsim.gl import constants as c
+from glsim.gl.checks import INT_MAX, bad_enum, check_range, check_sizes, choose, to_enum
+from glsim.gl.entry import entry
+from glsim.gl.memory import Data, as_bytes, as_numbers, is_bare_address, to_offset
+from glsim.gl.tables import EXTENSIONS, add_constants
+from glsim.gl.vertex_arrays import bound_vertex_array
+from glsim.pipeline.commands import Draw
+from glsim.pipeline.geometry import Indices, Topology
+from glsim.state.draw import fixed_function, make_draw
+from glsim.state.geometry import buffer_indices, client_indices, make_geometry
+from glsim.state.machine import State
+from glsim.state.memo import remember
+
+_INDEX_SIZES = {c.GL_UNSIGNED_BYTE: 1, c.GL_UNSIGNED_SHORT: 2, c.GL_UNSIGNED_INT: 4}
+
+
+def prepare_draw(
+    state: State,
+    mode: int,
+    first: int,
+    count: int,
+    instances: int = 1,
+    index_type: int | None = None,
+    indices: Data = None,
+) -> Draw | None:
+    """None if it is valid but empty. With an index type, `first` is the base vertex."""
+    executable = state.executable or fixed_function(state)
+    layout = state.vertex_array.layout or state.vertex_array.find_layout(state.known_layouts)
+    offset = 0 if indices is None else indices if type(indices) is int else to_offset(indices)
+    locations = executable.program.locations
+    key = (locations, mode, first, count, instances, index_type, offset)
+    geometry = layout.geometries.get(key)
+    if geometry is None or (state.core and not state.vertex_array.name):
+        topology = _check_draw(state, mode, first, count, instances, index_type)
+        if not (count and instances):
+            return None
+        found = None if index_type is None else _indices(state, index_type, count, indices)
+        geometry = make_geometry(
+            layout, locations, topology, first, count, instances, found, state.queue
+        )
+        if not layout.has_client_memory and (found is None or layout.elements):
+            remember(layout.geometries, key, geometry)
+    return make_draw(state, executable, geometry)
+
+
+def to_topology(state: State, mode: int) -> Topology:
+    topology = to_enum(Topology, mode, "mode", "PrimitiveType")
+    if state.core and topology >= Topology.QUADS:
+        raise bad_enum(mode, "mode")
+    return topology
+
+
+def _check_draw(
+    state: State, mode: int, first: int, count: int, instances: int, index_type: int | None
+) -> Topology:
+    topology = to_topology(state, mode)
+    check_sizes(count=count, instancecount=instances)
+    if index_type is None:
+        check_range(first, 0, INT_MAX - count, "first")
+    else:
+        choose(_INDEX_SIZES, index_type, "type")
+        check_range(first, -INT_MAX, INT_MAX, "basevertex")
+    bound_vertex_array(state)
+    return topology
+
+
+def _indices(state: State, index_type: int, count: int, indices: Data) -> Indices:
+    size, buffer = _INDEX_SIZES[index_type], state.vertex_array.elements
+    if buffer is not None:
+        offset = to_offset(indices)
+        if offset is None:
+            raise InvalidOperation(
+                f"`indices` is an array, but buffer {buffer.name} is bound to "
+                "GL_ELEMENT_ARRAY_BUFFER. Pass an offset into it, or bind 0 first."
+            )
+        check_sizes(indices=offset)
+        return buffer_indices(buffer, offset, size, count)
+    if state.core or is_bare_address(indices):
+        raise InvalidOperation(
+            f"no buffer is bound to GL_ELEMENT_ARRAY_BUFFER in vertex array "
+            f"{state.vertex_array.name}. Bind it after the vertex array."
+        )
+    memory = as_bytes(indices, "indices", count * size, f"u{size}")
+    if len(memory) < count * size:
+        raise InvalidOperation(f"`count` is {count}, but `indices` holds {len(memory) // size}.")
+    return client_indices(memory[: count * size], size, state.queue)
+
+
+def _submit(state: State, draw: Draw | None) -> None:
+    if draw is not None:
+        state.queue.add(draw, len(draw.uniforms))
+
+
+def _submit_all(state: State, draws: list[Draw | None]) -> None:
+    for draw in draws:
+        _submit(state, draw)
+
+
+@entry(listable=True)
+def glDrawArrays(state: State, mode: int, first: int, count: int) -> None:
+    _submit(state, prepare_draw(state, mode, first, count))
+
+
+@entry()
+def glDrawArraysInstanced(
+    state: State, mode: int, first: int, count: int, instancecount: int
+) -> None:
+    _submit(state, prepare_draw(state, mode, first, count, instancecount))
+
+
+@entry(listable=True)
+def glDrawElements(state: State, mode: int, count: int, type: int, indices: Data) -> None:
+    """`indices` is an offset (None, an int or a c_void_p), or an array if no buffer is bound."""
+    _submit(state, prepare_draw(state, mode, 0, count, 1, type, indices))
+
+
+@entry(listable=True)
+def glDrawElementsBaseVertex(
+    state: State, mode: int, count: int, type: int, indices: Data, basevertex: int
+) -> None:
+    _submit(state, prepare_draw(state, mode, basevertex, count, 1, type, indices))
+
+
+@entry()
+def glDrawElementsInstanced(
+    state: State, mode: int, count: int, type: int, indices: Data, instancecount: int
+) -> None:
+    _submit(state, prepare_draw(state, mode, 0, count, instancecount, type, indices))
+
+
+@entry()
+def glDrawElementsInstancedBaseVertex(
+    state: State,
+    mode: int,
+    count: int,
+    type: int,
+    indices: Data,
+    instancecount: int,
+    basevertex: int,
+) -> None:
+    _submit(state, prepare_draw(state, mode, basevertex, count, instancecount, type, indices))
+
+
+def _check_index_range(start: int, end: int) -> None:
+    """The range is only a hint: glsim finds the true one."""
+    if end < start:
+        raise InvalidValue(f"`end` is {end}, which is below `start`, {start}.")
+
+
+@entry(listable=True)
+def glDrawRangeElements(
+    state: State, mode: int, start: int, end: int, count: int, type: int, indices: Data
+) -> None:
+    _check_index_range(start, end)
+    _submit(state, prepare_draw(state, mode, 0, count, 1, type, indices))
+
+
+@entry(listable=True)
+def glDrawRangeElementsBaseVertex(
+    state: State,
+    mode: int,
+    start: int,
+    end: int,
+    count: int,
+    type: int,
+    indices: Data,
+    basevertex: int,
+) -> None:
+    _check_index_range(start, end)
+    _submit(state, prepare_draw(state, mode, basevertex, count, 1, type, indices))
+
+
+def _integers(values: Data, argument: str, drawcount: int) -> list[int]:
+    check_sizes(drawcount=drawcount)
+    integers: list[int] = as_numbers(values, argument, drawcount, np.int32).tolist()
+    return integers
+
+
+@entry(listable=True)
+def glMultiDrawArrays(state: State, mode: int, first: Data, count: Data, drawcount: int) -> None:
+    to_topology(state, mode)
+    runs = zip(
+        _integers(first, "first", drawcount), _integers(count, "count", drawcount), strict=True
+    )
+    _submit_all(state, [prepare_draw(state, mode, *run) for run in runs])
+
+
+def _multi_draw_elements(
+    state: State, mode: int, count: Data, type: int, indices: Data, bases: list[int]
+) -> None:
+    to_topology(state, mode)
+    counts = _integers(count, "count", len(bases))
+    if not isinstance(indices, list | tuple):
+        indices = as_numbers(indices, "indices", len(bases), np.uintp).tolist()
+    if len(indices) < len(bases):
+        raise InvalidValue(f"`indices` holds {len(indices)} values, but needs {len(bases)}.")
+    runs = zip(bases, counts, indices, strict=False)
+    _submit_all(state, [prepare_draw(state, mode, *run[:2], 1, type, run[2]) for run in runs])
+
+
+@entry(listable=True)
+def glMultiDrawElements(
+    state: State, mode: int, count: Data, type: int, indices: Data, drawcount: int
+) -> None:
+    """`indices` holds an offset or an array for each draw."""
+    bases = [0] * len(_integers(count, "count", drawcount))
+    _multi_draw_elements(state, mode, count, type, indices, bases)
+
+
+@entry(listable=True)
+def glMultiDrawElementsBaseVertex(
+    state: State, mode: int, count: Data, type: int, indices: Data, drawcount: int, basevertex: Data
+) -> None:
+    bases = _integers(basevertex, "basevertex", drawcount)
+    _multi_draw_elements(state, mode, count, type, indices, bases)
+
+
+add_constants({c.GL_MAX_ELEMENTS_VERTICES: INT_MAX, c.GL_MAX_ELEMENTS_INDICES: INT_MAX})
+EXTENSIONS.append("GL_ARB_draw_elements_base_vertex")

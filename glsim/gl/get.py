@@ -1,0 +1,97 @@
+"""Capabilities, simple queries and strings."""
+
+from typing import Any
+
+import numpy as np
+
+from glsim.gl import constants as c
+from glsim.gl.checks import check_range, choose
+from glsim.gl.entry import entry
+from glsim.gl.memory import Data
+from glsim.gl.tables import CAPABILITIES, EXTENSIONS, QUERIES, add_constants, add_queries, answer
+from glsim.glsl import limits
+from glsim.state.machine import State
+
+
+@entry(listable=True)
+def glEnable(state: State, cap: int) -> None:
+    choose(CAPABILITIES, cap, "cap", "EnableCap").set(state, True)
+
+
+@entry(listable=True)
+def glDisable(state: State, cap: int) -> None:
+    choose(CAPABILITIES, cap, "cap", "EnableCap").set(state, False)
+
+
+@entry()
+def glIsEnabled(state: State, cap: int) -> bool:
+    return choose(CAPABILITIES, cap, "cap", "EnableCap").get(state)
+
+
+class _Getter:
+    def __init__(self, dtype: type) -> None:
+        self.dtype = dtype
+
+    def get(self, state: State, pname: int, data: Data = None) -> Any:
+        """Fills and returns `data`. Without it, returns a number, or an array of several."""
+        return answer(choose(QUERIES, pname, "pname", "GetPName")(state), self.dtype, data)
+
+
+glGetBooleanv = entry("glGetBooleanv")(_Getter(np.uint8).get)
+glGetIntegerv = entry("glGetIntegerv")(_Getter(np.int32).get)
+glGetInteger64v = entry("glGetInteger64v")(_Getter(np.int64).get)
+glGetFloatv = entry("glGetFloatv")(_Getter(np.float32).get)
+glGetDoublev = entry("glGetDoublev")(_Getter(np.float64).get)
+
+# PyOpenGL's short names.
+glGetBoolean, glGetInteger = glGetBooleanv, glGetIntegerv
+glGetFloat, glGetDouble = glGetFloatv, glGetDoublev
+
+
+@entry()
+def glGetString(state: State, name: int) -> bytes:
+    strings = {
+        c.GL_VENDOR: "glsim",
+        c.GL_RENDERER: f"glsim ({state.queue.backend.name})",
+        c.GL_VERSION: "3.3 (subset) glsim",
+        c.GL_SHADING_LANGUAGE_VERSION: "3.30 (subset) glsim",
+    }
+    if not state.core:
+        strings[c.GL_EXTENSIONS] = " ".join(sorted(EXTENSIONS))
+    return choose(strings, name, "name").encode()
+
+
+@entry()
+def glGetStringi(state: State, name: int, index: int) -> bytes:
+    strings = choose({c.GL_EXTENSIONS: sorted(EXTENSIONS)}, name, "name")
+    check_range(index, 0, len(strings) - 1, "index")
+    return strings[index].encode()
+
+
+add_queries(
+    {
+        c.GL_NUM_EXTENSIONS: lambda state: len(EXTENSIONS),
+        c.GL_CONTEXT_PROFILE_MASK: lambda state: (
+            c.GL_CONTEXT_CORE_PROFILE_BIT if state.core else c.GL_CONTEXT_COMPATIBILITY_PROFILE_BIT
+        ),
+    }
+)
+add_constants(
+    {
+        c.GL_MAJOR_VERSION: 3,
+        c.GL_MINOR_VERSION: 3,
+        c.GL_CONTEXT_FLAGS: 0,
+        c.GL_MAX_VERTEX_ATTRIBS: limits.MAX_VERTEX_ATTRIBS,
+        c.GL_MAX_TEXTURE_IMAGE_UNITS: limits.MAX_TEXTURE_IMAGE_UNITS,
+        c.GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS: limits.MAX_TEXTURE_IMAGE_UNITS,
+        c.GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS: limits.MAX_COMBINED_TEXTURE_IMAGE_UNITS,
+        c.GL_MAX_DRAW_BUFFERS: limits.MAX_DRAW_BUFFERS,
+        c.GL_MAX_VARYING_COMPONENTS: limits.MAX_VARYING_COMPONENTS,
+        c.GL_MAX_VERTEX_OUTPUT_COMPONENTS: limits.MAX_VARYING_COMPONENTS,
+        c.GL_MAX_FRAGMENT_INPUT_COMPONENTS: limits.MAX_VARYING_COMPONENTS,
+        c.GL_MAX_VERTEX_UNIFORM_COMPONENTS: limits.MAX_UNIFORM_COMPONENTS,
+        c.GL_MAX_FRAGMENT_UNIFORM_COMPONENTS: limits.MAX_UNIFORM_COMPONENTS,
+        c.GL_MIN_PROGRAM_TEXEL_OFFSET: limits.MIN_PROGRAM_TEXEL_OFFSET,
+        c.GL_MAX_PROGRAM_TEXEL_OFFSET: limits.MAX_PROGRAM_TEXEL_OFFSET,
+    }
+)

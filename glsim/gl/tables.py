@@ -1,0 +1,89 @@
+"""The tables behind glGet*, glEnable and glGetString. Each state group adds its own rows."""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from glsim.gl.checks import clamped, from_enum, rounded
+from glsim.gl.memory import Data, deliver
+from glsim.state.machine import State
+
+
+class Normalized(tuple[float, ...]):
+    """Values for which an integer query maps [−1, 1] onto the whole range, as for colours."""
+
+    __slots__ = ()
+
+
+type Value = float | Enum | Sequence[float | Enum]
+
+
+class Capability(NamedTuple):
+    get: Callable[[State], bool]
+    set: Callable[[State, bool], None]
+
+
+QUERIES: dict[int, Callable[[State], Value]] = {}
+CAPABILITIES: dict[int, Capability] = {}
+EXTENSIONS: list[str] = []
+
+
+def add_queries(rows: Mapping[int, Callable[[State], Value]]) -> None:
+    """A row reads only the host's state, so a query never waits for the queue."""
+    if repeated := QUERIES.keys() & rows.keys():
+        raise ValueError(f"the queries {sorted(map(hex, repeated))} are defined twice")
+    QUERIES.update(rows)
+
+
+def add_constants(rows: Mapping[int, Value]) -> None:
+    """Queries whose answer never changes."""
+
+    def answering(value: Value) -> Callable[[State], Value]:
+        return lambda state: value
+
+    add_queries({name: answering(value) for name, value in rows.items()})
+
+
+def add_capability(
+    cap: int, get: Callable[[State], bool], set: Callable[[State, bool], None]
+) -> None:
+    add_queries({cap: get})
+    CAPABILITIES[cap] = Capability(get, set)
+
+
+def add_block_capability(cap: int, block: str, field: str) -> None:
+    """A capability that is a flag in one of the State's blocks."""
+
+    def set(state: State, on: bool) -> None:
+        setattr(state, block, getattr(state, block).changed(**{field: on}))
+
+    add_capability(cap, attrgetter(f"{block}.{field}"), set)
+
+
+def add_switch(cap: int, default: bool = False) -> None:
+    """A capability that lives in `State.switches`."""
+
+    def set(state: State, on: bool) -> None:
+        state.switches[cap] = on
+
+    add_capability(cap, lambda state: state.switches.get(cap, default), set)
+
+
+def answer(value: Value, dtype: Any, out: Data) -> Any:
+    """Converts a value as the glGet* of that type does. `np.uint8` stands for GLboolean."""
+    items = value if isinstance(value, Sequence) else (value,)
+    numbers = [from_enum(item) if isinstance(item, Enum) else item for item in items]
+    if dtype is np.uint8:
+        numbers = [number != 0 for number in numbers]
+    elif np.dtype(dtype).kind == "f":
+        with np.errstate(over="ignore"):
+            numbers = np.array(numbers, np.float64).astype(dtype).tolist()
+    else:
+        if isinstance(value, Normalized):
+            numbers = [clamped(number, -1.0, 1.0) * (2**31 - 1) for number in numbers]
+        limits = np.iinfo(dtype)
+        numbers = [clamped(rounded(number), limits.min, limits.max) for number in numbers]
+    return deliver(numbers, dtype, out)

@@ -1,0 +1,132 @@
+"""glTexParameter* and its queries, as a table."""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from glsim.errors import InvalidEnum
+from glsim.gl import constants as c
+from glsim.gl.checks import INT_MAX, check_sizes, choose, constant, enum_name, rounded, to_enum
+from glsim.gl.entry import entry
+from glsim.gl.memory import Data, as_numbers
+from glsim.gl.tables import EXTENSIONS, Normalized, Value, add_constants, answer
+from glsim.gl.textures import bound_texture
+from glsim.pipeline.formats import BaseFormat
+from glsim.pipeline.state import Compare
+from glsim.pipeline.texture import Filter, Swizzle, Wrap
+from glsim.state.machine import State
+from glsim.state.textures import CompareMode, MinFilter, Parameters
+
+type _Parse = Callable[[State, float], Any]
+
+
+def _member_of(kind: type[Enum]) -> _Parse:
+    return lambda state, value: to_enum(kind, rounded(value), "param")
+
+
+def _number(state: State, value: float) -> float:
+    return value if value == value else 0.0
+
+
+def _level(state: State, value: float) -> int:
+    check_sizes(param=min(rounded(value), INT_MAX))
+    return min(rounded(value), INT_MAX)
+
+
+def _wrap(state: State, value: float) -> Wrap:
+    wrap = to_enum(Wrap, rounded(value), "param")
+    if state.core and wrap is Wrap.CLAMP:
+        raise InvalidEnum("the core profile has no GL_CLAMP. Use GL_CLAMP_TO_EDGE.")
+    return wrap
+
+
+def _depth_mode(state: State, value: float) -> BaseFormat:
+    modes = {
+        constant(name): BaseFormat[name] for name in ("RED", "LUMINANCE", "INTENSITY", "ALPHA")
+    }
+    return choose(modes, rounded(value), "param")
+
+
+class _Row(NamedTuple):
+    """A parameter that takes one value for each of its fields of `Parameters`."""
+
+    fields: str
+    parse: _Parse
+
+
+_ROWS = {
+    c.GL_TEXTURE_MIN_FILTER: _Row("min_filter", _member_of(MinFilter)),
+    c.GL_TEXTURE_MAG_FILTER: _Row("mag_filter", _member_of(Filter)),
+    c.GL_TEXTURE_WRAP_S: _Row("wrap_s", _wrap),
+    c.GL_TEXTURE_WRAP_T: _Row("wrap_t", _wrap),
+    c.GL_TEXTURE_WRAP_R: _Row("wrap_r", _wrap),
+    c.GL_TEXTURE_MIN_LOD: _Row("min_lod", _number),
+    c.GL_TEXTURE_MAX_LOD: _Row("max_lod", _number),
+    c.GL_TEXTURE_LOD_BIAS: _Row("lod_bias", _number),
+    c.GL_TEXTURE_BORDER_COLOR: _Row("border_r border_g border_b border_a", _number),
+    c.GL_TEXTURE_COMPARE_MODE: _Row("compare_mode", _member_of(CompareMode)),
+    c.GL_TEXTURE_COMPARE_FUNC: _Row("compare", _member_of(Compare)),
+    c.GL_TEXTURE_BASE_LEVEL: _Row("base_level", _level),
+    c.GL_TEXTURE_MAX_LEVEL: _Row("max_level", _level),
+    c.GL_TEXTURE_SWIZZLE_R: _Row("swizzle_r", _member_of(Swizzle)),
+    c.GL_TEXTURE_SWIZZLE_G: _Row("swizzle_g", _member_of(Swizzle)),
+    c.GL_TEXTURE_SWIZZLE_B: _Row("swizzle_b", _member_of(Swizzle)),
+    c.GL_TEXTURE_SWIZZLE_A: _Row("swizzle_a", _member_of(Swizzle)),
+    c.GL_TEXTURE_SWIZZLE_RGBA: _Row("swizzle_r swizzle_g swizzle_b swizzle_a", _member_of(Swizzle)),
+    c.GL_DEPTH_TEXTURE_MODE: _Row("depth_mode", _depth_mode),
+}
+
+
+def _row(pname: int) -> tuple[list[str], _Parse]:
+    fields, parse = choose(_ROWS, pname, "pname", "TextureParameterName")
+    return fields.split(), parse
+
+
+def with_values(
+    state: State, parameters: Parameters, pname: int, values: list[float]
+) -> Parameters:
+    fields, parse = _row(pname)
+    if len(fields) != len(values):
+        raise InvalidEnum(f"{enum_name(pname)} has {len(fields)} values. Use the vector form.")
+    changes = {field: parse(state, value) for field, value in zip(fields, values, strict=True)}
+    return parameters._replace(**changes)
+
+
+def values_of(parameters: Parameters, pname: int) -> Value:
+    values = [getattr(parameters, field) for field in _row(pname)[0]]
+    return Normalized(values) if pname == c.GL_TEXTURE_BORDER_COLOR else values
+
+
+def _set_texture_parameter(state: State, target: int, pname: int, param: float) -> None:
+    texture = bound_texture(state, target)
+    texture.set_parameters(with_values(state, texture.parameters, pname, [param]))
+
+
+class _ParameterVector:
+    def __init__(self, dtype: type) -> None:
+        self.dtype = dtype
+
+    def set(self, state: State, target: int, pname: int, params: Data) -> None:
+        texture = bound_texture(state, target)
+        values = as_numbers(params, "params", len(_row(pname)[0]), self.dtype).tolist()
+        if pname == c.GL_TEXTURE_BORDER_COLOR and self.dtype is np.int32:
+            values = [max(value / INT_MAX, -1.0) for value in values]
+        texture.set_parameters(with_values(state, texture.parameters, pname, values))
+
+    def get(self, state: State, target: int, pname: int, params: Data = None) -> Any:
+        return answer(values_of(bound_texture(state, target).parameters, pname), self.dtype, params)
+
+
+glTexParameteri = entry("glTexParameteri", listable=True)(_set_texture_parameter)
+glTexParameterf = entry("glTexParameterf", listable=True)(_set_texture_parameter)
+glTexParameteriv = entry("glTexParameteriv", listable=True)(_ParameterVector(np.int32).set)
+glTexParameterfv = entry("glTexParameterfv", listable=True)(_ParameterVector(np.float32).set)
+glGetTexParameteriv = entry("glGetTexParameteriv")(_ParameterVector(np.int32).get)
+glGetTexParameterfv = entry("glGetTexParameterfv")(_ParameterVector(np.float32).get)
+
+add_constants({c.GL_MAX_TEXTURE_LOD_BIAS: 16.0})
+EXTENSIONS.append("GL_ARB_texture_border_clamp")
+EXTENSIONS.append("GL_ARB_texture_mirrored_repeat")
+EXTENSIONS.append("GL_ARB_texture_swizzle")

@@ -1,0 +1,92 @@
+"""Reading the images of textures, and their sizes and formats."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glsim.gl import constants as c
+from glsim.gl.checks import choose, constant
+from glsim.gl.entry import entry
+from glsim.gl.memory import Data
+from glsim.gl.pixel_store import deliver_pixels, describe_pixels
+from glsim.gl.tables import answer
+from glsim.gl.texture_images import check_pixel_format, find_face
+from glsim.pipeline import formats, packing
+from glsim.pipeline.formats import BaseFormat, InternalFormat
+from glsim.state.machine import State
+from glsim.state.textures import SHAPES, Level
+
+_UNDEFINED = Level(InternalFormat("RGBA", BaseFormat.RGBA, bits=0), (0, 0, 0), None)
+
+# The components that each base format has. Reading gives luminance and intensity in red alone.
+_COMPONENTS = {
+    BaseFormat.RED: "RED",
+    BaseFormat.RG: "RED GREEN",
+    BaseFormat.RGB: "RED GREEN BLUE",
+    BaseFormat.RGBA: "RED GREEN BLUE ALPHA",
+    BaseFormat.ALPHA: "ALPHA",
+    BaseFormat.LUMINANCE: "LUMINANCE",
+    BaseFormat.LUMINANCE_ALPHA: "LUMINANCE ALPHA",
+    BaseFormat.INTENSITY: "INTENSITY",
+    BaseFormat.DEPTH_COMPONENT: "DEPTH",
+}
+_READ_AS = {
+    BaseFormat.LUMINANCE: "r001",
+    BaseFormat.LUMINANCE_ALPHA: "r00a",
+    BaseFormat.INTENSITY: "r001",
+}
+
+
+@entry()
+def glGetTexImage(
+    state: State, target: int, level: int, format: int, type: int, pixels: Data = None
+) -> Any:
+    """Fills and returns `pixels`, or returns new memory as glReadPixels does."""
+    texture, face = find_face(state, target, level)
+    found = texture.levels.get((level, face), _UNDEFINED)
+    store = state.pack if SHAPES[texture.target].dimensions == 3 else state.pack.flat()
+    described = describe_pixels(format, type, found.size, store)
+    if found.image:
+        check_pixel_format(described, found.format)
+
+    def fill(elements: NDArray[Any]) -> None:
+        values = formats.from_texels(found.texels(state.queue), found.format.layout)
+        values = formats.rearrange(values, "rgba", _READ_AS.get(found.format.base, "rgba"))
+        elements[...] = packing.encode(values, described.format, described.type)
+
+    return deliver_pixels(described, pixels, fill)
+
+
+def _level_parameters(level: Level) -> dict[int, int]:
+    internal = level.format
+    values = {
+        c.GL_TEXTURE_WIDTH: level.size[0],
+        c.GL_TEXTURE_HEIGHT: level.size[1],
+        c.GL_TEXTURE_DEPTH: level.size[2],
+        c.GL_TEXTURE_INTERNAL_FORMAT: constant(internal.name),
+        c.GL_TEXTURE_BORDER: 0,
+        c.GL_TEXTURE_COMPRESSED: False,
+        c.GL_TEXTURE_STENCIL_SIZE: 0,
+        c.GL_TEXTURE_SHARED_SIZE: 0,
+    }
+    type = c.GL_FLOAT if internal.floating else c.GL_UNSIGNED_NORMALIZED
+    for component in {name for names in _COMPONENTS.values() for name in names.split()}:
+        bits = internal.bits if component in _COMPONENTS[internal.base].split() else 0
+        values[constant(f"TEXTURE_{component}_SIZE")] = bits
+        values[constant(f"TEXTURE_{component}_TYPE")] = type if bits else c.GL_NONE
+    return values
+
+
+class _LevelGetter:
+    def __init__(self, dtype: type) -> None:
+        self.dtype = dtype
+
+    def get(self, state: State, target: int, level: int, pname: int, params: Data = None) -> Any:
+        texture, face = find_face(state, target, level)
+        values = _level_parameters(texture.levels.get((level, face), _UNDEFINED))
+        return answer(choose(values, pname, "pname"), self.dtype, params)
+
+
+glGetTexLevelParameteriv = entry("glGetTexLevelParameteriv")(_LevelGetter(np.int32).get)
+glGetTexLevelParameterfv = entry("glGetTexLevelParameterfv")(_LevelGetter(np.float32).get)

@@ -1,0 +1,94 @@
+"""Buffer objects, and the client's memory where it stands in for one."""
+
+import ctypes
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+from weakref import WeakSet
+
+import numpy as np
+
+from glsim.pipeline.commands import WriteBuffer
+from glsim.pipeline.packing import Bytes
+from glsim.pipeline.storage import Buffer
+from glsim.state.queue import Queue
+
+
+class Reader(Protocol):
+    """Something that remembers what it derived from a buffer."""
+
+    def storage_changed(self) -> None: ...
+
+    def contents_changed(self, buffer: "BufferObject") -> None: ...
+
+    def buffer_deleted(self) -> None: ...
+
+
+class Mapping(NamedTuple):
+    offset: int
+    memory: Bytes  # a copy of the range, which the client reads and writes
+    access: int
+
+
+@dataclass(slots=True, eq=False)
+class BufferObject:
+    name: int
+    usage: int
+    storage: Buffer = field(default_factory=lambda: Buffer(b""))
+    contents: bytes | bytearray = b""  # the host's copy, shared with `storage` until written
+    mapping: Mapping | None = None
+    readers: WeakSet[Reader] = field(default_factory=WeakSet)
+
+    def replace(self, data: bytes, queue: Queue) -> None:
+        """Draws that are waiting keep the old storage."""
+        old_size = len(self.contents)
+        self.storage, self.contents = Buffer(data), data
+        self.set_mapping(None)
+        queue.charge(old_size)
+
+    def write(self, offset: int, data: bytes, queue: Queue) -> None:
+        if not data:
+            return
+        if isinstance(self.contents, bytes):
+            self.contents = bytearray(self.contents)
+        self.contents[offset : offset + len(data)] = data
+        for reader in self.readers:
+            reader.contents_changed(self)
+        queue.add(WriteBuffer(self.storage, offset, data), len(data))
+
+    def read(self, offset: int, size: int) -> Bytes:
+        """A view of the host's copy."""
+        return np.frombuffer(self.contents, np.uint8, size, offset)
+
+    def set_mapping(self, mapping: Mapping | None) -> None:
+        self.mapping = mapping
+        for reader in self.readers:
+            reader.storage_changed()
+
+    def delete(self, queue: Queue) -> None:
+        """Vertex arrays other than the bound one may go on using the buffer."""
+        self.set_mapping(None)
+        for reader in list(self.readers):
+            reader.buffer_deleted()
+        queue.charge(len(self.contents))
+
+
+class ClientMemory:
+    """An array that the client owns, and may change between draws."""
+
+    __slots__ = ("_snapshot", "owner", "size", "start")
+
+    def __init__(self, owner: Any, start: int, size: int | None) -> None:
+        self.owner = owner  # keeps the memory alive
+        self.start = start  # its address
+        self.size = size  # unknown behind a pointer
+        self._snapshot = Buffer(b"")
+
+    def snapshot(self, begin: int, end: int, queue: Queue) -> Buffer:
+        """Storage that holds the present bytes from `begin` to `end`, at those offsets.
+
+        Many small draws from one large array share one copy of it.
+        """
+        if self._snapshot.initial[begin:end] != ctypes.string_at(self.start + begin, end - begin):
+            self._snapshot = Buffer(ctypes.string_at(self.start, self.size or end))
+            queue.charge(len(self._snapshot.initial))
+        return self._snapshot

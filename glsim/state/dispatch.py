@@ -1,0 +1,62 @@
+"""The table through which a context reaches its entry points.
+
+A mode that changes what every call does (tracing, error flags, compiling a display list, being
+between glBegin and glEnd) is a `Layer`. Turning one on swaps the table, so it costs nothing
+while it is off.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+type Handler = Callable[..., Any]  # takes the State, then the call's arguments by position
+
+
+class Entry(NamedTuple):
+    name: str
+    parameters: tuple[str, ...]
+    handler: Handler
+    listable: bool  # whether a display list records it
+    in_primitive: bool  # whether it is legal between glBegin and glEnd
+
+
+ENTRIES: dict[str, Entry] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """`wrap(entry, inner)` gives the handler to call in place of `inner`, or `inner` itself.
+
+    Tables are shared by all contexts, so a layer is a constant and keeps its data in the State.
+    The layer of the highest `order` sees a call first.
+    """
+
+    order: int
+    wrap: Callable[[Entry, Handler], Handler]
+
+
+class Dispatch(dict[str, Handler]):
+    """Handlers by name, each wrapped in the layers when it is first called."""
+
+    def __init__(self, layers: frozenset[Layer]) -> None:
+        self.layers = layers
+
+    def __missing__(self, name: str) -> Handler:
+        entry = ENTRIES[name]
+        handler = entry.handler
+        for layer in sorted(self.layers, key=lambda layer: layer.order):
+            handler = layer.wrap(entry, handler)
+        self[name] = handler
+        return handler
+
+    def adding(self, layer: Layer) -> "Dispatch":
+        return dispatch_for(self.layers | {layer})
+
+    def removing(self, layer: Layer) -> "Dispatch":
+        return dispatch_for(self.layers - {layer})
+
+
+@cache
+def dispatch_for(layers: frozenset[Layer]) -> Dispatch:
+    return Dispatch(layers)

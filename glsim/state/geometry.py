@@ -1,0 +1,122 @@
+"""Turns vertex arrays and a draw's arguments into a Geometry that reads only what exists."""
+
+import numpy as np
+
+from glsim.errors import InvalidOperation
+from glsim.pipeline.geometry import (
+    Conversion,
+    Geometry,
+    Indices,
+    Topology,
+    VertexArray,
+    VertexInput,
+)
+from glsim.pipeline.packing import Bytes
+from glsim.pipeline.storage import Buffer
+from glsim.state.buffers import BufferObject, ClientMemory
+from glsim.state.queue import Queue
+from glsim.state.vertex_arrays import FLOAT_TYPES, ArrayLayout, Attribute
+
+_INDEX_TYPES = {1: "GL_UNSIGNED_BYTE", 2: "GL_UNSIGNED_SHORT", 4: "GL_UNSIGNED_INT"}
+
+
+def buffer_indices(buffer: BufferObject, offset: int, size: int, count: int) -> Indices:
+    """`count` indices of `size` bytes each. The count is not zero."""
+    _check_unmapped(buffer)
+    held, needed = len(buffer.contents), count * size
+    if offset + needed > held:
+        place = f" from offset {offset}" if offset else ""
+        smaller = _INDEX_TYPES.get((held - offset) // count) if held > offset else None
+        hint = f"Did you upload {smaller} indices?" if smaller else "`count` is of indices."
+        raise InvalidOperation(
+            f"indices 0..{count - 1} need {needed} bytes{place}, but buffer {buffer.name} "
+            f"(GL_ELEMENT_ARRAY_BUFFER) holds {held}. {hint}"
+        )
+    return _indices(buffer.storage, offset, size, buffer.read(offset, needed))
+
+
+def client_indices(memory: Bytes, size: int, queue: Queue) -> Indices:
+    queue.charge(len(memory))
+    return _indices(Buffer(memory.tobytes()), 0, size, memory)
+
+
+def make_geometry(
+    layout: ArrayLayout,
+    locations: tuple[int, ...],
+    topology: Topology,
+    first: int,
+    count: int,
+    instances: int,
+    indices: Indices | None,
+    queue: Queue,
+) -> Geometry:
+    """Neither `count` nor `instances` is zero. With indices, `first` is the base vertex."""
+    lowest, highest = (indices.lowest, indices.highest) if indices else (0, count - 1)
+    if first + lowest < 0:
+        raise InvalidOperation(f"index {lowest} with base vertex {first} is before vertex 0.")
+    arrays = []
+    for location in locations:
+        attribute = layout.attributes.get(location)
+        if attribute is None:
+            arrays.append(None)
+        elif attribute.divisor:
+            last = (instances - 1) // attribute.divisor
+            arrays.append(_array(location, attribute, 0, last, queue))
+        else:
+            arrays.append(_array(location, attribute, first + lowest, first + highest, queue))
+    vertex_input = layout.inputs.get(locations)
+    if vertex_input is None or vertex_input.arrays != tuple(arrays):
+        vertex_input = layout.inputs[locations] = VertexInput(tuple(arrays))
+    return Geometry(topology, vertex_input, first, count, instances, indices)
+
+
+def _indices(storage: Buffer, offset: int, size: int, memory: Bytes) -> Indices:
+    values = memory.view(np.dtype(f"u{size}"))
+    return Indices(storage, offset, size, int(values.min()), int(values.max()))
+
+
+def _array(location: int, attribute: Attribute, first: int, last: int, queue: Queue) -> VertexArray:
+    """The array, of which a draw reads the elements from `first` to `last`."""
+    pointer = attribute.pointer
+    source, element_size = pointer.source, pointer.element_size
+    stride = pointer.stride or element_size
+    end = pointer.offset + last * stride + element_size
+
+    def check_holds(held: int | None, holder: str) -> None:
+        if held is not None and end > held:
+            noun = "instance elements" if attribute.divisor else "vertices"
+            raise InvalidOperation(
+                f"{noun} {first}..{last} of attribute {location} need {end} bytes (offset "
+                f"{pointer.offset}, stride {stride}, {element_size} bytes each), but {holder} "
+                f"holds {held}."
+            )
+
+    match source:
+        case BufferObject():
+            _check_unmapped(source)
+            check_holds(len(source.contents), f"buffer {source.name} (GL_ARRAY_BUFFER)")
+            storage = source.storage
+        case ClientMemory():
+            check_holds(source.size, "its array")
+            storage = source.snapshot(first * stride, end, queue)
+        case None:
+            raise InvalidOperation(
+                f"attribute {location} is enabled, but has no buffer. Bind one to "
+                "GL_ARRAY_BUFFER before glVertexAttribPointer, and do not delete it."
+            )
+    conversion = Conversion.CAST if pointer.type in FLOAT_TYPES else pointer.conversion
+    return VertexArray(
+        storage,
+        pointer.offset,
+        stride,
+        pointer.components,
+        pointer.type,
+        conversion,
+        attribute.divisor,
+        pointer.bgra,
+    )
+
+
+def _check_unmapped(buffer: BufferObject) -> None:
+    if buffer.mapping:
+        raise InvalidOperation(f"buffer {buffer.name} is mapped. Call glUnmapBuffer first.")

@@ -1,0 +1,104 @@
+"""All the state of one context. A state group adds one line to `State`."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from glsim.pipeline.backend import Backend
+from glsim.pipeline.packing import PixelStore
+from glsim.pipeline.state import (
+    BlendState,
+    DepthStencilState,
+    DynamicState,
+    Faces,
+    LogicOp,
+    PointShape,
+    RasterState,
+    Rect,
+)
+from glsim.state.buffers import BufferObject
+from glsim.state.dispatch import Dispatch, dispatch_for
+from glsim.state.executable import Executable
+from glsim.state.framebuffer import ClearValues, Framebuffer
+from glsim.state.memo import remember
+from glsim.state.names import Names
+from glsim.state.programs import ProgramObject, ShaderObject
+from glsim.state.queue import Queue
+from glsim.state.textures import Texture, TextureUnits
+from glsim.state.vertex_arrays import ArrayLayout, CurrentValues, LayoutKey, VertexArrayObject
+
+
+@dataclass(slots=True, eq=False)
+class Objects:
+    """The objects that OpenGL lets contexts share."""
+
+    buffers: Names[BufferObject] = field(default_factory=lambda: Names("buffer"))
+    textures: Names[Texture] = field(default_factory=lambda: Names("texture"))
+    programs: Names[ShaderObject | ProgramObject] = field(default_factory=lambda: Names("program"))
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class State:
+    core: bool  # the profile
+    queue: Queue
+    dispatch: Dispatch = field(default_factory=lambda: dispatch_for(frozenset()))
+    objects: Objects = field(default_factory=Objects)
+    error: int = 0  # the flag that glGetError reads
+
+    draw_framebuffer: Framebuffer
+    read_framebuffer: Framebuffer
+    clear: ClearValues = field(default_factory=ClearValues)
+
+    # These four go to the backend. Each is immutable, and is replaced when it changes.
+    raster: RasterState
+    depth_stencil: DepthStencilState = field(default_factory=DepthStencilState.of)
+    blend: BlendState = field(default_factory=BlendState.of)
+    dynamic: DynamicState
+    known_dynamics: dict[DynamicState, DynamicState]
+
+    # These reach the four above only while their capability is enabled.
+    cull_face: Faces = Faces.BACK
+    logic_op: LogicOp = LogicOp.COPY
+    scissor_box: Rect
+
+    point_origin_lower_left: bool = False
+    switches: dict[int, bool] = field(default_factory=dict)  # capabilities kept nowhere else
+    hints: dict[int, int] = field(default_factory=dict)
+    pack: PixelStore = field(default_factory=PixelStore)
+    unpack: PixelStore = field(default_factory=PixelStore)
+
+    buffers: dict[int, BufferObject | None] = field(default_factory=dict)  # by binding point
+
+    vertex_arrays: Names[VertexArrayObject] = field(default_factory=lambda: Names("vertex array"))
+    default_vertex_array: VertexArrayObject
+    vertex_array: VertexArrayObject
+    known_layouts: dict[LayoutKey, ArrayLayout] = field(default_factory=dict)
+    current_values: CurrentValues = field(default_factory=CurrentValues)
+
+    textures: TextureUnits
+
+    program: ProgramObject | None = None
+    executable: Executable | None = None  # outlives a failed relink of `program`
+
+    @classmethod
+    def initial(cls, backend: Backend, width: int, height: int, core: bool) -> "State":
+        framebuffer, vertex_array = Framebuffer.default(width, height), VertexArrayObject(0)
+        dynamic = DynamicState(framebuffer.bounds)
+        return cls(
+            core=core,
+            queue=Queue(backend),
+            draw_framebuffer=framebuffer,
+            read_framebuffer=framebuffer,
+            raster=RasterState.of(point_shape=PointShape.SPRITE if core else PointShape.ALIASED),
+            dynamic=dynamic,
+            known_dynamics={dynamic: dynamic},
+            scissor_box=framebuffer.bounds,
+            default_vertex_array=vertex_array,
+            vertex_array=vertex_array,
+            textures=TextureUnits(core),
+        )
+
+    def change_dynamic(self, **changes: Any) -> None:
+        """Equal values give the same object, on which backends memoise."""
+        dynamic = self.dynamic._replace(**changes)
+        known = self.known_dynamics
+        self.dynamic = known.get(dynamic) or remember(known, dynamic, dynamic)

@@ -1,0 +1,78 @@
+"""Reduces GL's state to a PipelineState. What has no effect takes its default value, so that
+draws which differ only in such state share a pipeline."""
+
+from glsim.glsl.program import Program
+from glsim.pipeline.state import (
+    BlendEquation,
+    BlendFactor,
+    BlendState,
+    Compare,
+    DepthStencilState,
+    Faces,
+    PipelineState,
+    PolygonMode,
+    RasterState,
+    StencilFace,
+    StencilOp,
+)
+
+_IGNORE_FACTORS = (BlendEquation.MIN, BlendEquation.MAX)
+
+
+def resolve_pipeline(
+    program: Program,
+    raster: RasterState,
+    depth_stencil: DepthStencilState,
+    blend: BlendState,
+    lacks_depth: bool,
+    lacks_stencil: bool,
+) -> PipelineState:
+    depth_stencil = _depth_stencil(depth_stencil, lacks_depth, lacks_stencil)
+    return PipelineState(program, _raster(raster), depth_stencil, _blend(blend))
+
+
+def _raster(raster: RasterState) -> RasterState:
+    front = PolygonMode.FILL if raster.cull & Faces.FRONT else raster.front_mode
+    back = PolygonMode.FILL if raster.cull & Faces.BACK else raster.back_mode
+    return raster.changed(
+        front_mode=front,
+        back_mode=back,
+        offset_fill=raster.offset_fill and PolygonMode.FILL in (front, back),
+        offset_line=raster.offset_line and PolygonMode.LINE in (front, back),
+        offset_point=raster.offset_point and PolygonMode.POINT in (front, back),
+    )
+
+
+def _depth_stencil(
+    state: DepthStencilState, lacks_depth: bool, lacks_stencil: bool
+) -> DepthStencilState:
+    if lacks_depth or not state.depth_test:
+        state = state.changed(depth_test=False, depth_write=True, compare=Compare.LESS)
+    unused = StencilFace.of()
+    front, back = _stencil_face(state.front), _stencil_face(state.back)
+    if lacks_stencil or not state.stencil_test or front is back is unused:
+        return state.changed(stencil_test=False, front=unused, back=unused)
+    return state.changed(front=front, back=back)
+
+
+def _stencil_face(face: StencilFace) -> StencilFace:
+    keep = StencilOp.KEEP
+    if face.compare in (Compare.ALWAYS, Compare.NEVER):
+        face = face.changed(read_mask=0xFF)
+    if face.compare is Compare.ALWAYS:
+        face = face.changed(fail=keep)
+    if not face.write_mask or face.fail is face.depth_fail is face.depth_pass is keep:
+        face = face.changed(write_mask=0xFF, fail=keep, depth_fail=keep, depth_pass=keep)
+    return face
+
+
+def _blend(blend: BlendState) -> BlendState:
+    if not blend.color_mask:
+        return BlendState.of(color_mask=0)
+    if blend.logic_op is not None or not blend.enabled:
+        return BlendState.of(logic_op=blend.logic_op, color_mask=blend.color_mask)
+    if blend.equation_rgb in _IGNORE_FACTORS:
+        blend = blend.changed(source_rgb=BlendFactor.ONE, destination_rgb=BlendFactor.ZERO)
+    if blend.equation_alpha in _IGNORE_FACTORS:
+        blend = blend.changed(source_alpha=BlendFactor.ONE, destination_alpha=BlendFactor.ZERO)
+    return blend
