@@ -1,1 +1,1 @@
-"""."""
+"""The backend that draws with compute shaders, through moderngl."""

@@ -1,0 +1,160 @@
+"""Groups consecutive draws into batches, each of which one set of kernels can draw."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from glsim.compute import spans
+from glsim.compute.kernels import has_early_tests
+from glsim.compute.memo import Memo, WeakMemo
+from glsim.compute.spans import Span
+from glsim.compute.storage import Buffers
+from glsim.glsl.program import Program
+from glsim.pipeline.commands import Draw
+from glsim.pipeline.geometry import Topology
+from glsim.pipeline.state import Compare, PipelineState, PolygonMode
+from glsim.pipeline.storage import Layout, Target
+from glsim.pipeline.texture import TextureBinding
+
+MAX_VISIBILITY_PIXELS = 1 << 24  # at 8 bytes each
+
+# Fewer primitives than this do not repay the dispatches of a batch of their own.
+_WORTH_A_BATCH = 256
+
+_GREATER_WINS = {
+    Compare.LESS: False,
+    Compare.LEQUAL: False,
+    Compare.GREATER: True,
+    Compare.GEQUAL: True,
+}
+_LINES = (Topology.LINES, Topology.LINE_STRIP, Topology.LINE_LOOP)
+
+_whole_span = WeakMemo(spans.whole)
+
+
+class Visibility(NamedTuple):
+    """What the draws of a batch on the visibility path have in common."""
+
+    greater_wins: bool
+    color_mask: int
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Draws with one program, one target and the same texture layouts. None of them is empty."""
+
+    draws: Sequence[Draw]
+    spans: Sequence[Span]
+    visibility: Visibility | None  # None for the ordered path
+
+    @property
+    def program(self) -> Program:
+        return self.draws[0].pipeline.program
+
+    @property
+    def target(self) -> Target:
+        return self.draws[0].target
+
+    @cached_property
+    def primitive_counts(self) -> list[int]:
+        return [span.primitives * span.instances for span in self.spans]
+
+    @cached_property
+    def vertex_counts(self) -> list[int]:
+        return [span.slots * span.instances for span in self.spans]
+
+    @cached_property
+    def parts(self) -> int:
+        """How many numbers each primitive takes: with polygon modes, one for each edge."""
+        return 1 if all(map(_is_filled, {draw.pipeline for draw in self.draws})) else 3
+
+    @cached_property
+    def has_shapes(self) -> bool:
+        """Whether there may be points or lines."""
+        return self.parts > 1 or min(span.topology for span in self.spans) < Topology.TRIANGLES
+
+    @property
+    def has_stipple(self) -> bool:
+        return self.has_shapes and any(draw.dynamic.stipple_period for draw in self.draws)
+
+    @property
+    def can_split(self) -> bool:
+        return len(self.draws) > 1 or self.primitive_counts[0] > 1
+
+    def halves(self, buffers: Buffers | None) -> list["Batch"]:
+        if len(self.draws) == 1:
+            parts = spans.halves(self.spans[0], buffers)
+            return [Batch(self.draws, [span], self.visibility) for span in parts]
+        middle = len(self.draws) // 2
+        cuts = (slice(middle), slice(middle, None))
+        return [Batch(self.draws[cut], self.spans[cut], self.visibility) for cut in cuts]
+
+
+def batches(draws: Sequence[Draw], allow_visibility: bool) -> Iterator[Batch]:
+    span_of = Memo(_whole_span)
+    layouts_of = Memo(_layouts)
+    drawn = [
+        (draw, span)
+        for draw in draws
+        if (span := span_of[draw.geometry]).primitives and span.instances
+    ]
+
+    def kernel_key(pair: tuple[Draw, Span]) -> object:
+        draw = pair[0]
+        return draw.pipeline.program, draw.target, layouts_of[draw.textures]
+
+    for _, pairs in groupby(drawn, kernel_key):
+        run_draws, run_spans = zip(*pairs, strict=True)
+        run = Batch(run_draws, run_spans, None)
+        yield from _by_path(run) if allow_visibility else [run]
+
+
+def _by_path(run: Batch) -> Iterator[Batch]:
+    """Takes the stretches that the visibility path can draw out of an ordered batch."""
+    target = run.target
+    path_of = Memo[PipelineState, Visibility | None](lambda each: _visibility(each, target))
+    # A line's bounds are mostly empty, and the ordered path can reject them by the tile.
+    paths = [
+        None if span.topology in _LINES else path_of[draw.pipeline]
+        for draw, span in zip(run.draws, run.spans, strict=True)
+    ]
+    taken = end = 0
+    for path, stretch in groupby(paths):
+        start, end = end, end + len(list(stretch))
+        is_all = end - start == len(paths)
+        if path and (is_all or sum(run.primitive_counts[start:end]) >= _WORTH_A_BATCH):
+            if taken < start:
+                yield Batch(run.draws[taken:start], run.spans[taken:start], None)
+            yield Batch(run.draws[start:end], run.spans[start:end], path)
+            taken = end
+    if taken < end:
+        yield Batch(run.draws[taken:], run.spans[taken:], None)
+
+
+def _visibility(pipeline: PipelineState, target: Target) -> Visibility | None:
+    """Set where the nearest fragment alone decides a pixel."""
+    program, _, tests, blend = pipeline
+    applies = (
+        target.depth is not None
+        and target.counter is None
+        and target.width * target.height <= MAX_VISIBILITY_PIXELS
+        and tests.depth_test
+        and tests.depth_write
+        and tests.compare in _GREATER_WINS
+        and not (tests.stencil_test and target.stencil is not None)
+        and not blend.enabled
+        and blend.logic_op is None
+        and has_early_tests(program)
+        and _is_filled(pipeline)
+    )
+    return Visibility(_GREATER_WINS[tests.compare], blend.color_mask) if applies else None
+
+
+def _is_filled(pipeline: PipelineState) -> bool:
+    return pipeline.raster.front_mode == pipeline.raster.back_mode == PolygonMode.FILL
+
+
+def _layouts(textures: tuple[TextureBinding, ...]) -> tuple[Layout, ...]:
+    return tuple(texture.levels[0][0].layout for texture in textures)

@@ -1,0 +1,106 @@
+"""The host's own OpenGL: making a context, and the few calls that moderngl lacks."""
+
+import ctypes
+import platform
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import glcontext
+import moderngl
+
+from glsim.errors import DeviceError
+
+_GL_TEXTURE0 = 0x84C0
+_GL_TEXTURE_BUFFER = 0x8C2A
+_TEXEL_FORMATS = {1: 0x8236, 4: 0x8D70}  # GL_R32UI and GL_RGBA32UI, by words
+
+# Where glibc's fenv_t keeps the flush-to-zero switches: (word, bits).
+_FLUSH_BITS = {"aarch64": (0, 1 << 24), "x86_64": (7, 0x8040)}
+
+
+class NoSuchDevice(DeviceError):
+    """The index is past the end of the host's list."""
+
+
+class Host:
+    """An OpenGL 4.3 context, current on the thread that made it."""
+
+    def __init__(self, index: int) -> None:
+        with _threads_flush_denormals():
+            self._native = _create_native(index)
+            self.context = _wrap(self._native)
+        self._views: dict[int, int] = {}
+        uint = ctypes.c_uint
+        self._gen_textures = self._function("glGenTextures", uint, ctypes.c_void_p)
+        self._active_texture = self._function("glActiveTexture", uint)
+        self._bind_texture = self._function("glBindTexture", uint, uint)
+        self._tex_buffer = self._function("glTexBuffer", uint, uint, uint)
+
+    def bind_as_texture(self, buffer: moderngl.Buffer, unit: int, words: int) -> None:
+        """Lets `texelFetch` read a buffer, in texels of one word or four."""
+        self._active_texture(_GL_TEXTURE0 + unit)
+        if unit not in self._views:
+            name = ctypes.c_uint()
+            self._gen_textures(1, ctypes.byref(name))
+            self._views[unit] = name.value
+        self._bind_texture(_GL_TEXTURE_BUFFER, self._views[unit])
+        self._tex_buffer(_GL_TEXTURE_BUFFER, _TEXEL_FORMATS[words], buffer.glo)
+
+    def release(self) -> None:
+        self.context.release()
+
+    def _function(self, name: str, *parameters: Any) -> Any:
+        return ctypes.CFUNCTYPE(None, *parameters)(self._native.load(name))
+
+
+def _create_native(index: int) -> Any:
+    if sys.platform != "linux" and index > 0:
+        raise NoSuchDevice(f"There is no device {index}: only Linux lets glsim choose one.")
+    try:
+        if sys.platform != "linux":
+            return glcontext.default_backend()(mode="standalone", glversion=430)
+        # glcontext's own wrapper would let an environment variable override the index.
+        from glcontext import egl
+
+        return egl.create_context(
+            mode="standalone",
+            glversion=430,
+            libgl="libGL.so.1",
+            libegl="libEGL.so.1",
+            device_index=index,
+        )
+    except Exception as error:  # glcontext raises nothing more specific
+        if "requested device index" in str(error):
+            raise NoSuchDevice(f"There is no device {index}: `glsim info` lists them.") from None
+        raise DeviceError(f"Device {index} gives no OpenGL 4.3 context ({error}).") from None
+
+
+def _wrap(native: Any) -> moderngl.Context:
+    """moderngl makes each new context its default, which belongs to the user's program."""
+    store = moderngl._store  # type: ignore[attr-defined]
+    users_default = store.default_context
+    context = moderngl.create_context(require=430, standalone=True, context=native)
+    store.default_context = users_default
+    context.gc_mode = "context_gc"
+    return context
+
+
+@contextmanager
+def _threads_flush_denormals() -> Iterator[None]:
+    """Threads that start in here inherit flush-to-zero, which llvmpipe then has for free."""
+    place = _FLUSH_BITS.get(platform.machine())
+    if place is None or platform.libc_ver()[0] != "glibc":
+        yield
+        return
+    libm = ctypes.CDLL("libm.so.6")
+    saved = (ctypes.c_uint32 * 8)()
+    libm.fegetenv(saved)
+    flushing = (ctypes.c_uint32 * 8)(*saved)
+    flushing[place[0]] |= place[1]
+    libm.fesetenv(flushing)
+    try:
+        yield
+    finally:
+        libm.fesetenv(saved)

@@ -1,0 +1,187 @@
+"""Draws a batch: the order of the dispatches, and what to do when a batch is too much at once."""
+
+from collections.abc import Iterator
+
+import moderngl
+import numpy as np
+
+from glsim.compute import bindings, kernels, spans
+from glsim.compute.batching import Batch
+from glsim.compute.bindings import Binding
+from glsim.compute.device import Device, Kernel
+from glsim.compute.heap import HeapFull
+from glsim.compute.library import Library, only
+from glsim.compute.options import Options
+from glsim.compute.packing import Packed, Packer
+from glsim.compute.records import Header
+from glsim.compute.scratch import Plan, Scratch
+from glsim.compute.source import LINEAR_GROUP, Walk
+from glsim.compute.storage import Buffers, Images
+from glsim.errors import DeviceError
+from glsim.pipeline.commands import Draw
+from glsim.pipeline.storage import Image, Words
+
+# With no loop in the program, this many primitives cannot use up llvmpipe's trips, even with
+# seven pieces each and sixteen lanes that all take turns.
+_CANNOT_TRIP = 128
+
+
+class Rasterizer:
+    def __init__(self, device: Device, library: Library, options: Options) -> None:
+        self._device, self._library = device, library
+        self.buffers = Buffers(device)
+        self.images = Images(device, library.fill_all)
+        self.packer = Packer(self.buffers, self.images)
+        self._scratch = Scratch(device, library, options)
+        self._stipple_counter = 0  # at the end of the last batch
+        has_wide_atomics = device.extensions.issuperset(kernels.WIDE_ATOMICS)
+        self.visibility_walks = (Walk.BOTH,) if has_wide_atomics else (Walk.DEPTH, Walk.TIE)
+
+    def draw(self, batch: Batch) -> None:
+        for part, plan, packed in self._prepared(batch, self.buffers):
+            if not self._draw_once(part, plan, packed):
+                if not part.can_split:
+                    raise DeviceError(_TOO_MANY_TRIPS)
+                for half in part.halves(self.buffers):
+                    self.draw(half)
+
+    def shade_vertices(self, draw: Draw) -> Words:
+        geometry, varyings = draw.geometry, len(draw.pipeline.program.varyings)
+        result = np.empty((geometry.instances, geometry.count, 4 + varyings), np.uint32)
+        if result.size == 0:
+            return result
+        batch = Batch([draw], [spans.every_position(geometry)], None)
+        for part, plan, packed in self._prepared(batch, None):
+            self._run_vertices(part, plan, packed)
+            if self._has_tripped():
+                raise DeviceError(_TOO_MANY_TRIPS)
+            span, layout = part.spans[0], plan.layout
+            scratch = self._scratch.buffers[bindings.SCRATCH]
+            columns = [
+                self._device.read(scratch, 4 * layout[start], 4 * rows * layout["vertices"])
+                .reshape(span.instances, span.slots, 4 * rows)
+                for start, rows in (("positions", 1), ("varyings", layout["varying_rows"]))
+                if rows
+            ]  # fmt: skip
+            result[
+                span.first_instance : span.first_instance + span.instances,
+                span.first_primitive : span.first_primitive + span.primitives,
+            ] = np.concatenate(columns, axis=2)[:, -span.primitives :, : 4 + varyings]
+        return result
+
+    def _prepared(
+        self, batch: Batch, buffers: Buffers | None
+    ) -> Iterator[tuple[Batch, Plan, Packed]]:
+        """The batch, in as many parts as it takes to fit scratch memory and the heaps."""
+        plan = self._scratch.plan(batch)
+        if self._scratch.fits(batch, plan) or not batch.can_split:
+            try:
+                packed = self._pack(batch)
+            except HeapFull:
+                if len(batch.draws) == 1:
+                    raise
+            else:
+                yield batch, plan, packed
+                return
+        for half in batch.halves(buffers):
+            yield from self._prepared(half, buffers)
+
+    def _pack(self, batch: Batch) -> Packed:
+        try:
+            return self.packer.pack(batch)
+        except HeapFull:
+            self.packer.empty_heaps()
+        return self.packer.pack(batch)
+
+    def _draw_once(self, batch: Batch, plan: Plan, packed: Packed) -> bool:
+        """False, with the target as it was, if llvmpipe cut a loop short."""
+        library, device = self._library, self._device
+        program, target = batch.program, batch.target
+        facts = library.facts(program)
+        colors = {
+            location: image
+            for location, image in enumerate(target.colors)
+            if image and 4 * location in program.fragment.outputs
+        }
+        shade = library.program_kernel(
+            kernels.resolve if batch.visibility else kernels.ordered,
+            program,
+            only(packed.textures, facts.fragment_samplers),
+            tuple((location, image.layout) for location, image in colors.items()),
+        )
+        surfaces = self._bind_target(
+            {
+                bindings.DEPTHS: target.depth,
+                bindings.STENCILS: target.stencil,
+                bindings.COUNTER: target.counter,
+                **{bindings.color_target(i, each.layout.words): each for i, each in colors.items()},
+            }
+        )
+        primitives = plan.layout["primitives"]
+        may_trip = facts.has_loops or (not batch.visibility and primitives > _CANNOT_TRIP)
+        backups = [self._copy_of(each) for each in surfaces if may_trip and library.dialect.canary]
+
+        try:
+            self._run_vertices(batch, plan, packed)
+            self._run_primitives(batch, plan, shade)
+        except BaseException:
+            self._scratch.discard()
+            raise
+
+        if self._has_tripped():
+            self._scratch.discard()
+            if not backups:
+                raise DeviceError(_TOO_MANY_TRIPS)
+            for surface, backup in zip(surfaces, backups, strict=True):
+                device.copy(backup, surface, surface.size)
+            return False
+        if batch.has_stipple and len(batch.draws) == 1 and batch.spans[0].is_cut_short:
+            self._stipple_counter = self._scratch.read_header(Header.STIPPLE_END)
+        return True
+
+    def _run_vertices(self, batch: Batch, plan: Plan, packed: Packed) -> None:
+        program, library = batch.program, self._library
+        textures = only(packed.textures, library.facts(program).vertex_samplers)
+        kernel = library.program_kernel(kernels.vertex, program, textures, packed.plain_floats)
+        self._scratch.prepare(plan, packed.data, self._stipple_counter)
+        self._device.bind(bindings.BUFFERS, self.buffers.heap.buffer)
+        self._device.bind(bindings.IMAGES, self.images.heap.buffer)
+        self._for_each(kernel, plan.layout["vertices"])
+
+    def _run_primitives(self, batch: Batch, plan: Plan, shade: Kernel) -> None:
+        kernel = self._library.kernel
+        self._for_each(kernel(kernels.setup, batch.has_shapes), plan.layout["primitives"])
+        self._for_queue(kernel(kernels.clip, batch.has_shapes), Header.CLIP_DISPATCH)
+        if batch.has_stipple:
+            self._device.dispatch(kernel(kernels.stipple), 1)
+        for action in self.visibility_walks if batch.visibility else (Walk.BIN,):
+            self._for_queue(kernel(kernels.walk, action), Header.WALK_DISPATCH)
+        self._for_each(kernel(kernels.collect), plan.layout["tiles"])
+        self._for_queue(shade, Header.TILE_DISPATCH)
+
+    def _for_each(self, kernel: Kernel, threads: int) -> None:
+        self._device.dispatch(kernel, -(-threads // LINEAR_GROUP))
+
+    def _for_queue(self, kernel: Kernel, arguments: Header) -> None:
+        self._device.dispatch_indirect(kernel, self._scratch.buffers[bindings.WORK], arguments)
+
+    def _bind_target(self, images: dict[Binding, Image | None]) -> list[moderngl.Buffer]:
+        """A binding without an image is never touched, but has to be bound to something."""
+        surfaces = {key: self.images.surface(image) for key, image in images.items() if image}
+        for binding in images:
+            self._device.bind(binding, surfaces.get(binding) or self.images.heap.buffer)
+        return list(surfaces.values())
+
+    def _copy_of(self, surface: moderngl.Buffer) -> moderngl.Buffer:
+        copy = self._device.allocate(surface.size)
+        self._device.copy(surface, copy, surface.size)
+        return copy
+
+    def _has_tripped(self) -> bool:
+        return self._library.dialect.canary and self._scratch.read_header(Header.TRIPPED) != 0
+
+
+_TOO_MANY_TRIPS = (
+    "The shader's loops take more than the 65,535 trips that llvmpipe allows a group of "
+    'neighbouring invocations. Draw it on a GPU, or with backend="reference".'
+)

@@ -1,0 +1,157 @@
+"""The memory that a batch works in. It is sized for the worst case, so nothing overflows."""
+
+from dataclasses import dataclass
+
+import moderngl
+import numpy as np
+
+from glsim.compute import bindings, records
+from glsim.compute.batching import Batch
+from glsim.compute.bindings import Binding
+from glsim.compute.device import Device
+from glsim.compute.library import Library
+from glsim.compute.options import Options
+from glsim.compute.records import HEADER_WORDS, ROW, SIZE_CLASSES, Header
+from glsim.compute.source import POLYGON_SLOT
+
+# These keep the queues under 64 MiB, and the sums in walk.comp and stipple.comp within 32 bits.
+_MAX_PRIMITIVES = 3 << 19
+_MAX_ORDERED_PRIMITIVES = 1 << 19
+
+# What every word of these buffers is between batches.
+_AT_REST = {bindings.MASKS: 0, bindings.WINNERS: 0xFFFF_FFFF}
+_GARBAGE = 0x7FC1_BAD5
+
+
+def _new_header() -> bytes:
+    header = np.zeros(HEADER_WORDS, np.uint32)
+    for dispatch in (Header.CLIP_DISPATCH, Header.WALK_DISPATCH, Header.TILE_DISPATCH):
+        header[dispatch + 2] = 1
+    return header.tobytes()
+
+
+_NEW_HEADER = _new_header()
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Where a batch's data goes, and the bytes that it needs of each buffer."""
+
+    layout: dict[str, int]
+    sizes: dict[Binding, int]
+
+
+class Scratch:
+    def __init__(self, device: Device, library: Library, options: Options) -> None:
+        self._device, self._library, self._options = device, library, options
+        self.buffers: dict[Binding, moderngl.Buffer] = {}
+        self._roots_end = 0  # the words of WORK before this are at rest
+
+    def plan(self, batch: Batch) -> Plan:
+        facts, target = self._library.facts(batch.program), batch.target
+        tile_log2 = self._library.dialect.tile_log2
+        vertices = sum(batch.vertex_counts)
+        primitives = sum(batch.primitive_counts) * batch.parts
+        tiles_wide = -(-target.width >> tile_log2)
+        tiles = tiles_wide * -(-target.height >> tile_log2)
+
+        screen_vertices = vertices + POLYGON_SLOT * primitives
+        primitive_records = 2 * screen_vertices + facts.varying_rows * vertices
+        tile_list = max(self._roots_end, HEADER_WORDS + tiles)
+        clip_queue = tile_list + 2 * tiles
+        stipple = clip_queue + (1 + SIZE_CLASSES) * primitives
+        level0, level1, level2 = (-(-primitives >> 5 * level) for level in (1, 2, 3))
+        layout = {
+            "draws": len(batch.draws),
+            "search_step": 1 << (len(batch.draws) - 1).bit_length() >> 1,
+            "vertices": vertices,
+            "primitives": primitives,
+            "parts": batch.parts,
+            "width": target.width,
+            "height": target.height,
+            "has_depth": target.depth is not None,
+            "has_stencil": target.stencil is not None,
+            "has_counter": target.counter is not None,
+            "tiles": tiles,
+            "tiles_wide": tiles_wide,
+            "cell_log2": 0 if batch.visibility else tile_log2,
+            "greater_wins": bool(batch.visibility and batch.visibility.greater_wins),
+            "positions": screen_vertices,
+            "varyings": 2 * screen_vertices,
+            "varying_rows": facts.varying_rows,
+            "point_size_slot": facts.point_size_slot,
+            "primitive_records": primitive_records,
+            "roots": HEADER_WORDS,
+            "tile_list": tile_list,
+            "clip_queue": clip_queue,
+            "walk_queues": clip_queue + primitives,
+            "stipple": stipple if batch.has_stipple else -1,
+            "mask_level1": level0,
+            "mask_level2": level0 + level1,
+            "mask_words": level0 + level1 + level2,
+        }
+        sizes = {
+            bindings.SCRATCH: ROW * (primitive_records + 2 * primitives),
+            bindings.WORK: 4 * (stipple + primitives),
+        }
+        if batch.visibility:
+            sizes[bindings.WINNERS] = 8 * target.width * target.height
+        else:
+            sizes[bindings.MASKS] = 4 * tiles * layout["mask_words"]
+        return Plan(layout, sizes)
+
+    def fits(self, batch: Batch, plan: Plan) -> bool:
+        most = _MAX_PRIMITIVES if batch.visibility else _MAX_ORDERED_PRIMITIVES
+        uniform_bytes = len(batch.draws) * len(batch.draws[0].uniforms)
+        return (
+            plan.layout["primitives"] <= most
+            and uniform_bytes <= self._limit(bindings.RECORDS) // 2
+            and all(size <= self._limit(binding) for binding, size in plan.sizes.items())
+        )
+
+    def prepare(self, plan: Plan, packed: bytes, stipple_start: int) -> None:
+        """Binds the buffers, with the batch's records and empty queues."""
+        for binding, size in {**plan.sizes, bindings.RECORDS: len(packed)}.items():
+            self._reserve(binding, size)
+        work, roots_end = self.buffers[bindings.WORK], plan.layout["tile_list"]
+        if roots_end > self._roots_end:
+            self._library.fill(work, (0, roots_end, 1, roots_end), (0,))
+            self._roots_end = roots_end
+        if self._options.hostile:
+            self._library.fill_all(work, _GARBAGE, first=roots_end)
+            self._library.fill_all(self.buffers[bindings.SCRATCH], _GARBAGE)
+        work.write(_NEW_HEADER)
+        self.buffers[bindings.RECORDS].write(packed)
+        self._device.set_batch(records.Batch(**plan.layout, stipple_start=stipple_start))
+
+    def read_header(self, word: Header) -> int:
+        return int(self._device.read(self.buffers[bindings.WORK], word, 1)[0])
+
+    def discard(self) -> None:
+        """After a batch that did not run to its end, nothing is known to be at rest."""
+        self.buffers.clear()
+
+    def _limit(self, binding: Binding) -> int:
+        budget = self._options.scratch_bytes
+        shares = {
+            bindings.SCRATCH: budget * 11 // 16,
+            bindings.MASKS: budget * 4 // 16,
+            bindings.RECORDS: budget // 16,
+        }
+        most = self._device.max_buffer_bytes
+        return min(shares.get(binding, most), most)
+
+    def _reserve(self, binding: Binding, size: int) -> None:
+        if binding not in self.buffers or self.buffers[binding].size < size:
+            self.buffers.pop(binding, None)
+            self._device.unbind(binding)
+            roomy = max(size, min(size + size // 8, self._limit(binding)))
+            buffer = self.buffers[binding] = self._device.allocate(roomy + -roomy % ROW)
+            if binding is bindings.WORK:
+                self._roots_end = 0
+            elif binding in _AT_REST:
+                self._library.fill_all(buffer, _AT_REST[binding])
+            statistics = self._device.statistics
+            total = sum(each.size for each in self.buffers.values())
+            statistics.peak_scratch_bytes = max(statistics.peak_scratch_bytes, total)
+        self._device.bind(binding, self.buffers[binding])

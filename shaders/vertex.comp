@@ -1,0 +1,33 @@
+// One thread for each vertex of each instance of each draw.
+
+#include "formats.glsl"
+#include "draws.glsl"
+#include "vertex_fetch.glsl"
+#include "projection.glsl"
+#include "clip.glsl"
+
+struct VertexOutputs {
+    vec4 position;
+    bool edge_flag;
+};
+
+#include "program"
+
+void run() {
+    int vertex = thread_index();
+    if (vertex >= batch.vertices) return;
+    Draw draw = load_draw(find_draw(vertex, BY_VERTEX) * DRAW_SIZE);
+    Span span = load_span(draw.span);
+    uint within = uint(vertex - draw.first_vertex);
+    int instance = span.first_instance + int(within / uint(span.slots));
+    int vertex_id = vertex_id_of(span, int(within % uint(span.slots)));
+
+    VertexOutputs outputs = shade_vertex(draw, vertex, vertex_id, instance);
+
+    Viewport viewport = load_viewport(draw.settings + VIEWPORT_AT);
+    ScreenVertex screen = project(outputs.position, viewport);
+    screen.flags = clip_flags(outputs.position, viewport.guard);
+    if (!outputs.edge_flag) screen.flags |= STARTS_HIDDEN_EDGE;
+    store_screen_vertex(vertex, screen);
+    store_position(vertex, outputs.position);
+}

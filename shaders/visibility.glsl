@@ -1,0 +1,19 @@
+// The visibility buffer: for each pixel a tie word and then a depth word, of which the least pair
+// wins. Between batches, every bit is set.
+
+const uint NO_WINNER = 0xFFFFFFFFu;
+const uint MIDDLE = 0x80000000u;
+
+uint depth_key(uint depth) { return batch.greater_wins == 1 ? 0xFFFFFFu - depth : depth; }
+
+// At equal depths, the last fragment that passes on equality wins, or else the first of all.
+uint tie_key(int number, int piece, int compare) {
+    uint order = uint(number * 8 + piece + 1);
+    return (compare & COMPARE_EQUAL) != 0 ? MIDDLE - order : MIDDLE + order;
+}
+
+// The primitive's number and the piece's index.
+ivec2 tie_owner(uint tie) {
+    int order = abs(int(tie - MIDDLE)) - 1;
+    return ivec2(order >> 3, order & 7);
+}
