@@ -9,6 +9,7 @@ from glsim.glsl.ir import Kind, Shader
 class Stage(Enum):
     VERTEX = auto()
     FRAGMENT = auto()
+    GEOMETRY = auto()  # compiles, but does not link
 
 
 class Interpolation(Enum):
@@ -70,6 +71,34 @@ class Port:
     location: int
 
 
+@dataclass(frozen=True, slots=True)
+class BlockMember:
+    """A uniform within a block, named as a `Uniform` is. Offsets and strides are in bytes."""
+
+    name: str
+    type: Numeric
+    length: int | None
+    offset: int
+    array_stride: int
+    matrix_stride: int
+    row_major: bool
+
+
+@dataclass(frozen=True, slots=True)
+class UniformBlock:
+    """`size` bytes in std140, which a draw supplies at word `offset` of its uniforms.
+
+    Blocks follow the other uniforms in order and without gaps. One that no stage reads has no
+    words there. Each element of an array of blocks is listed, as `Name[1]`.
+    """
+
+    name: str
+    offset: int
+    size: int
+    members: tuple[BlockMember, ...]
+    stages: frozenset[Stage]
+
+
 @dataclass(frozen=True, eq=False)
 class Program:
     vertex: Shader
@@ -81,3 +110,5 @@ class Program:
     uniforms: tuple[Uniform, ...] = ()
     attributes: tuple[Port, ...] = ()
     outputs: tuple[Port, ...] = ()
+    blocks: tuple[UniformBlock, ...] = ()
+    centroids: frozenset[int] = frozenset()  # the slots of the varyings that are `centroid`

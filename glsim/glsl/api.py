@@ -1,0 +1,86 @@
+"""The two entry points. Equal inputs give the same object, so a backend can reuse its kernels."""
+
+import sys
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from types import MappingProxyType
+from typing import Any
+
+from glsim.glsl import limits
+from glsim.glsl.diagnostics import START, CompileError, LinkError
+from glsim.glsl.program import Program, Stage
+from glsim.glsl.tree import CompiledShader
+
+type _Items[T] = tuple[tuple[str, T], ...]
+
+_NONE: Mapping[str, Any] = MappingProxyType({})
+_FRAMES_PER_LEVEL = 16
+_LOCK = threading.RLock()
+
+
+@contextmanager
+def _room_to_recurse() -> Iterator[None]:
+    """Lets one thread at a time walk trees as deep as the limits allow."""
+    with _LOCK:
+        before = sys.getrecursionlimit()
+        sys.setrecursionlimit(before + _FRAMES_PER_LEVEL * limits.MAX_NESTING)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(before)
+
+
+def compile_shader(
+    stage: Stage,
+    source: str,
+    *,
+    defines: Mapping[str, str] = _NONE,
+    library: bool = False,
+    core: bool = False,
+) -> CompiledShader:
+    """Checks a shader, or raises `CompileError`.
+
+    A `library` shader is glsim's own, and has the hooks of docs/glsl.md. In a `core` context,
+    GLSL 1.40 and later lack the compatibility profile.
+    """
+    return _compile(stage, source, tuple(defines.items()), library, core)
+
+
+@lru_cache(maxsize=256)
+def _compile(
+    stage: Stage, source: str, defines: _Items[str], library: bool, core: bool
+) -> CompiledShader:
+    from glsim.glsl.check.shader import check_shader, read_shader
+
+    with _room_to_recurse():
+        try:
+            return check_shader(*read_shader(stage, source, dict(defines), library, core))
+        except RecursionError:
+            raise CompileError(START, "the shader nests too deeply") from None
+
+
+def link(
+    shaders: Sequence[CompiledShader],
+    *,
+    attribute_locations: Mapping[str, int] = _NONE,
+    output_locations: Mapping[str, int] = _NONE,
+) -> Program:
+    """Joins at least one shader of each stage, or raises `LinkError`."""
+    return _link(
+        tuple(shaders), tuple(attribute_locations.items()), tuple(output_locations.items())
+    )
+
+
+@lru_cache(maxsize=128)
+def _link(
+    shaders: tuple[CompiledShader, ...], attributes: _Items[int], outputs: _Items[int]
+) -> Program:
+    from glsim.glsl.linker.program import link_program
+
+    with _room_to_recurse():
+        try:
+            return link_program(shaders, dict(attributes), dict(outputs))
+        except RecursionError:
+            raise LinkError("with its calls inlined, the program nests too deeply") from None

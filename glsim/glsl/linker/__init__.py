@@ -1,0 +1,1 @@
+"""From checked shaders to a program: names meet, and everything gets its place."""
