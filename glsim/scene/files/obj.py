@@ -14,7 +14,7 @@ type _Statements = dict[str, str]
 
 _MAP_OPTIONS = re.compile(r"^(?:-\w+ +(?:(?:[-+]?[\d.]+|on|off) +)+)*")
 _FIRST_BAD_LINE = re.compile(
-    r"^(?:v(?!(?: +[-+.\deE]+){3,}$)|f(?!(?: +-?0*[1-9][-\d/]*)+$))(?: .*)?$", re.MULTILINE
+    r"^(?:v(?!(?: +[-+.\deE]+){3,}$)|f(?!(?: +-?0*[1-9][-\d/]*){3,}$))(?: .*)?$", re.MULTILINE
 )
 
 
@@ -22,7 +22,11 @@ def read_obj(data: bytes, folder: Folder) -> list[Part]:
     text = _tidied(data)
     if bad := _FIRST_BAD_LINE.search(text):
         line = text.count("\n", 0, bad.start())
-        rule = "three numbers, with decimal points" if bad[0][0] == "v" else "vertices from 1 up"
+        rule = (
+            "three numbers, with decimal points"
+            if bad[0][0] == "v"
+            else "three or more vertices, numbered from 1 up"
+        )
         raise ModelError(f"line {line} is {bad[0][:60]!r}, but it needs {rule}")
     if re.search(r"\n(?:l|p|curv|surf) ", text):
         folder.warn(meshes.NOT_SURFACES)
