@@ -16,12 +16,14 @@ int polygon_slot(int number) { return batch.vertices + number * POLYGON_SLOT; }
 int piece_count(Primitive primitive) { return max(primitive.polygon_size - 2, 1); }
 int primitive_address(int number) { return batch.primitive_records + 2 * number; }
 
+#if WRITES_SCRATCH
 void store_primitive(Primitive p) {
     int flags = p.draw << 6 | p.polygon_size << 2 | int(p.is_clockwise) << 1 | int(p.is_front);
     ivec2 bounds = p.bounds.xz | p.bounds.yw << 16;
     scratch[primitive_address(p.number)] = uvec4(bounds, floatBitsToUint(p.offset), p.id);
     scratch[primitive_address(p.number) + 1] = uvec4(p.corners, flags);
 }
+#endif
 
 ivec4 load_bounds(int number) {
     return ivec4(read_scratch(primitive_address(number)).xxyy) >> ivec4(0, 16, 0, 16) & 0xFFFF;

@@ -26,11 +26,6 @@ ScreenVertex project(vec4 position, Viewport viewport) {
     return ScreenVertex(ivec2(snap(window.x), snap(window.y)), window.z, inverse_w, 0);
 }
 
-void store_screen_vertex(int vertex, ScreenVertex v) {
-    ivec2 flags = ivec2(v.flags, v.flags >> FLAG_BITS) & (1 << FLAG_BITS) - 1;
-    scratch[vertex] = uvec4(v.xy << FLAG_BITS | flags, floatBitsToUint(vec2(v.z, v.inverse_w)));
-}
-
 ScreenVertex load_screen_vertex(int vertex) {
     uvec4 words = read_scratch(vertex);
     ivec2 flags = ivec2(words.xy) & (1 << FLAG_BITS) - 1;
@@ -40,11 +35,18 @@ ScreenVertex load_screen_vertex(int vertex) {
 
 // Beside each screen vertex is its clip position or, in a polygon's slot, its weights and its
 // shape coordinates.
-void store_position(int vertex, vec4 position) {
-    scratch[batch.positions + vertex] = float_bits(position);
-}
-
 vec4 load_position(int vertex) { return uintBitsToFloat(read_scratch(batch.positions + vertex)); }
 
 // Varyings are kept four to a row.
 int varying_address(int vertex, int row) { return batch.varyings + vertex * batch.varying_rows + row; }
+
+#if WRITES_SCRATCH
+void store_screen_vertex(int vertex, ScreenVertex v) {
+    ivec2 flags = ivec2(v.flags, v.flags >> FLAG_BITS) & (1 << FLAG_BITS) - 1;
+    scratch[vertex] = uvec4(v.xy << FLAG_BITS | flags, floatBitsToUint(vec2(v.z, v.inverse_w)));
+}
+
+void store_position(int vertex, vec4 position) {
+    scratch[batch.positions + vertex] = float_bits(position);
+}
+#endif

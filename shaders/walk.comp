@@ -38,7 +38,7 @@ void mark(ivec2 pixel) {
     marked_tile = tile;
 }
 
-int compare;  // the depth function of the primitive in hand
+int compare = 0;  // the depth function of the primitive in hand
 
 void visit(Primitive primitive, Piece piece, int piece_index, ivec2 pixel) {
     Edges edges = edges_at(piece, pixel);

@@ -141,6 +141,7 @@ def assemble(kernel: KernelText, dialect: Dialect) -> str:
         "TILE_LOG2": dialect.tile_log2,
         "REVERSED": dialect.reversed,
         "CANARY": canary,
+        "WRITES_SCRATCH": bindings.SCRATCH in writes,
         "FLUSH_BY_HAND": dialect.arithmetic.flush_by_hand,
         "DIVIDE": f"divide_{dialect.arithmetic.divide}",
         "SQUARE_ROOT": f"square_root_{dialect.arithmetic.square_root}",

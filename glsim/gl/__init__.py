@@ -16,11 +16,14 @@ from glsim.gl.constants import *
 from glsim.gl.control import *
 from glsim.gl.depth import *
 from glsim.gl.draw import *
+from glsim.gl.fixed import *
 from glsim.gl.framebuffer import *
 from glsim.gl.get import *
+from glsim.gl.immediate import *
 from glsim.gl.introspection import *
 from glsim.gl.lines import *
 from glsim.gl.pixel_store import *
+from glsim.gl.pixels import *
 from glsim.gl.points import *
 from glsim.gl.polygons import *
 from glsim.gl.programs import *

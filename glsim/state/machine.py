@@ -18,9 +18,12 @@ from glsim.pipeline.state import (
 from glsim.state.buffers import BufferObject
 from glsim.state.dispatch import Dispatch, dispatch_for
 from glsim.state.executable import Executable
+from glsim.state.fixed.group import FixedFunction
 from glsim.state.framebuffer import ClearValues, Framebuffer
+from glsim.state.immediate.group import Immediate
 from glsim.state.memo import remember
 from glsim.state.names import Names
+from glsim.state.pixels.group import Pixels
 from glsim.state.programs import ProgramObject, ShaderObject
 from glsim.state.queue import Queue
 from glsim.state.textures import Texture, TextureUnits
@@ -75,6 +78,10 @@ class State:
     current_values: CurrentValues = field(default_factory=CurrentValues)
 
     textures: TextureUnits
+
+    fixed: FixedFunction = field(default_factory=FixedFunction)
+    immediate: Immediate = field(default_factory=Immediate)
+    pixels: Pixels = field(default_factory=Pixels)
 
     program: ProgramObject | None = None
     executable: Executable | None = None  # outlives a failed relink of `program`

@@ -1,0 +1,1 @@
+"""Transform, lighting, fog, texture environments and the other fixed-function state."""

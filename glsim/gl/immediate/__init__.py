@@ -1,0 +1,1 @@
+"""Vertices given one at a time, display lists, evaluators, selection and feedback."""

@@ -1,0 +1,1 @@
+"""The raster position, pixel transfer and the accumulation buffer."""
