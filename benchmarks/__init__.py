@@ -1,0 +1,1 @@
+"""glsim against the same device's own OpenGL. Run `python -m benchmarks --help`."""

@@ -1,0 +1,27 @@
+"""The host's cost of single calls. The pictures are small, so that pixels cost next to nothing."""
+
+import numpy as np
+
+from benchmarks import props
+from benchmarks.registry import Frame, Size, benchmark
+from glsim.scene.objects import GL, VertexArray
+
+
+@benchmark("draw-call", "draws", (2_000, 2_000, 200), table="calls", fixed_size=(64, 64))
+def draw_with_two_uniforms(gl: GL, size: Size, count: int) -> Frame:
+    """`glUniform4f` twice, then `glDrawArrays` of a triangle of a few pixels."""
+    program = props.use_program(gl, "placed.vert", "uniform.frag")
+    placement, tint = program.location("placement"), program.location("tint")
+    VertexArray(gl, props.quads(np.zeros((1, 2)), (1, 1), np.ones((4, 4))))
+    rows = (props.random(count, 4) * [2, 2, 1, 1] - [1, 1, 0, 0]).tolist()
+    set_uniform, draw, triangles = gl.glUniform4f, gl.glDrawArrays, gl.GL_TRIANGLES
+    gl.glEnable(gl.GL_DEPTH_TEST)
+
+    def frame() -> None:
+        props.clear(gl)
+        for x, y, z, red in rows:
+            set_uniform(placement, x, y, z, 0.05)
+            set_uniform(tint, red, 0.5, 0.5, 1.0)
+            draw(triangles, 0, 3)
+
+    return frame

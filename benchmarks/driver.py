@@ -1,0 +1,50 @@
+"""A device's own OpenGL, through PyOpenGL over EGL, set up to be as fast as it can."""
+
+import os
+
+import moderngl
+import numpy as np
+
+from glsim.scene.model import Pixels
+
+os.environ["PYOPENGL_PLATFORM"] = "egl"
+
+import OpenGL
+
+OpenGL.ERROR_CHECKING = False
+OpenGL.ERROR_LOGGING = False
+
+from OpenGL import GL as gl  # noqa: E402  (the flags above are read by this import)
+
+__all__ = ["DriverContext", "gl"]
+
+
+class DriverContext:
+    """A context with glsim's default framebuffer. It is current on the thread that made it."""
+
+    def __init__(self, width: int, height: int, device: int = 0) -> None:
+        self._size = width, height
+        self._context = moderngl.create_context(
+            require=330, standalone=True, backend="egl", device_index=device
+        )
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, gl.glGenFramebuffers(1))
+        for attachment, storage in (
+            (gl.GL_COLOR_ATTACHMENT0, gl.GL_RGBA8),
+            (gl.GL_DEPTH_STENCIL_ATTACHMENT, gl.GL_DEPTH24_STENCIL8),
+        ):
+            name = gl.glGenRenderbuffers(1)
+            gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, name)
+            gl.glRenderbufferStorage(gl.GL_RENDERBUFFER, storage, width, height)
+            gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, name)
+        gl.glViewport(0, 0, width, height)
+
+    def color(self) -> Pixels:
+        """Top row first, like `glsim.Context.color`."""
+        width, height = self._size
+        data = gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE)
+        if error := gl.glGetError():
+            raise RuntimeError(f"The driver reported GL error {error:#06x}.")
+        return np.frombuffer(data, np.uint8).reshape(height, width, 4)[::-1]
+
+    def close(self) -> None:
+        self._context.release()

@@ -1,0 +1,8 @@
+#version 330
+in vec4 tint;
+
+out vec4 fragment;
+
+void main() {
+    fragment = tint;
+}

@@ -1,0 +1,11 @@
+#version 330
+in vec2 uv;
+in vec4 tint;
+
+uniform sampler2D image;
+
+out vec4 fragment;
+
+void main() {
+    fragment = tint * texture(image, uv);
+}
