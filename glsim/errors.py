@@ -55,6 +55,14 @@ class InvalidOperation(GLError):
     code, code_name = 0x0502, "GL_INVALID_OPERATION"
 
 
+class StackOverflow(GLError):
+    code, code_name = 0x0503, "GL_STACK_OVERFLOW"
+
+
+class StackUnderflow(GLError):
+    code, code_name = 0x0504, "GL_STACK_UNDERFLOW"
+
+
 class DeviceError(Error):
     """The host's OpenGL is missing, too old, inexact or broken."""
 

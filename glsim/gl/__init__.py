@@ -8,6 +8,7 @@ Each module holds one state group: its entry points, its capabilities and its gl
 from typing import TYPE_CHECKING
 
 from glsim.errors import GLError as GLError
+from glsim.gl.attributes import *
 from glsim.gl.blend import *
 from glsim.gl.buffer_mapping import *
 from glsim.gl.buffers import *

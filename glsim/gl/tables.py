@@ -1,7 +1,9 @@
-"""The tables behind glGet*, glEnable and glGetString. Each state group adds its own rows."""
+"""The tables behind glGet*, glEnable, glPushAttrib and glGetString. Each state group adds its own
+rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
+from functools import reduce
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -24,11 +26,22 @@ type Value = float | Enum | Sequence[float | Enum]
 class Capability(NamedTuple):
     get: Callable[[State], bool]
     set: Callable[[State, bool], None]
+    in_enable_bit: bool
+
+
+class Attributes(NamedTuple):
+    """State that glPushAttrib saves when its mask has any of `bits`."""
+
+    bits: int
+    save: Callable[[State], Any]
+    restore: Callable[[State, Any], None]
 
 
 QUERIES: dict[int, Callable[[State], Value]] = {}
 CAPABILITIES: dict[int, Capability] = {}
 EXTENSIONS: list[str] = []
+SERVER_ATTRIBUTES: list[Attributes] = []
+CLIENT_ATTRIBUTES: list[Attributes] = []
 
 
 def add_queries(rows: Mapping[int, Callable[[State], Value]]) -> None:
@@ -48,10 +61,14 @@ def add_constants(rows: Mapping[int, Value]) -> None:
 
 
 def add_capability(
-    cap: int, get: Callable[[State], bool], set: Callable[[State, bool], None]
+    cap: int,
+    get: Callable[[State], bool],
+    set: Callable[[State, bool], None],
+    in_enable_bit: bool = True,
 ) -> None:
+    """GL_ENABLE_BIT saves it through `get` and `set`, which cannot reach every texture unit."""
     add_queries({cap: get})
-    CAPABILITIES[cap] = Capability(get, set)
+    CAPABILITIES[cap] = Capability(get, set, in_enable_bit)
 
 
 def add_block_capability(cap: int, block: str, field: str) -> None:
@@ -70,6 +87,59 @@ def add_switch(cap: int, default: bool = False) -> None:
         state.switches[cap] = on
 
     add_capability(cap, lambda state: state.switches.get(cap, default), set)
+
+
+def add_attributes(
+    bits: int,
+    save: Callable[[State], Any],
+    restore: Callable[[State, Any], None],
+    client: bool = False,
+) -> None:
+    """What `save` returns must not change afterwards. Rows are restored in the order added."""
+    (CLIENT_ATTRIBUTES if client else SERVER_ATTRIBUTES).append(Attributes(bits, save, restore))
+
+
+def add_field_attributes(bits: int, *paths: str, client: bool = False) -> None:
+    """Immutable values, by their dotted paths from the State."""
+    for path in paths:
+        *owners, field = path.split(".")
+        add_attributes(bits, attrgetter(path), _field_setter(owners, field), client)
+
+
+def _field_setter(owners: list[str], field: str) -> Callable[[State, Any], None]:
+    return lambda state, value: setattr(reduce(getattr, owners, state), field, value)
+
+
+def add_block_attributes(bits: int, block: str, *fields: str) -> None:
+    """Some fields of one of the State's blocks, or of `dynamic`."""
+
+    def save(state: State) -> Any:
+        return getattr(state, block)
+
+    def restore(state: State, saved: Any) -> None:
+        if (now := getattr(state, block)) is not saved:
+            values = {field: getattr(saved, field) for field in fields}
+            if block == "dynamic":
+                state.change_dynamic(**values)
+            else:
+                setattr(state, block, now.changed(**values))
+
+    add_attributes(bits, save, restore)
+
+
+def add_capability_attributes(bits: int, *caps: int) -> None:
+    """Capabilities that a group saves as well as GL_ENABLE_BIT. They may be added later."""
+    add_attributes(bits, lambda state: save_capabilities(state, caps), restore_capabilities)
+
+
+def save_capabilities(state: State, caps: Iterable[int]) -> list[tuple[Capability, bool]]:
+    return [(row := CAPABILITIES[cap], row.get(state)) for cap in caps]
+
+
+def restore_capabilities(state: State, saved: list[tuple[Capability, bool]]) -> None:
+    for row, on in saved:
+        if row.get(state) != on:
+            row.set(state, on)
 
 
 def answer(value: Value, dtype: Any, out: Data) -> Any:

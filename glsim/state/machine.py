@@ -1,5 +1,6 @@
 """All the state of one context. A state group adds one line to `State`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,6 +29,9 @@ from glsim.state.programs import ProgramObject, ShaderObject
 from glsim.state.queue import Queue
 from glsim.state.textures import Texture, TextureUnits
 from glsim.state.vertex_arrays import ArrayLayout, CurrentValues, LayoutKey, VertexArrayObject
+
+# What one glPushAttrib saved: each value, after the function that restores it.
+type SavedAttributes = list[tuple[Callable[["State", Any], None], Any]]
 
 
 @dataclass(slots=True, eq=False)
@@ -68,6 +72,8 @@ class State:
     hints: dict[int, int] = field(default_factory=dict)
     pack: PixelStore = field(default_factory=PixelStore)
     unpack: PixelStore = field(default_factory=PixelStore)
+    attribute_stack: list[SavedAttributes] = field(default_factory=list)
+    client_attribute_stack: list[SavedAttributes] = field(default_factory=list)
 
     buffers: dict[int, BufferObject | None] = field(default_factory=dict)  # by binding point
 
