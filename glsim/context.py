@@ -93,7 +93,7 @@ class Context:
                 current.state = NO_STATE
 
     def close(self) -> None:
-        """Frees everything. On the checked backend, commands that nothing read are checked first."""
+        """Frees everything. The checked backend first checks the commands that nothing read."""
         if self._state is None:
             return
         queue = self.state.queue

@@ -33,11 +33,11 @@ HEADER = '''"""{}
 Generated from the Khronos gl.xml by tools/generate_registry.py. Do not edit.
 """
 
-# ruff: noqa: E501
 # fmt: off
 '''
 
-COMMAND_CLASS = """
+COMMAND_CLASS = """# ruff: noqa: E501
+
 from typing import NamedTuple
 
 

@@ -38,9 +38,9 @@ class Mismatch(Error):
         self.pixel = (x, y)  # the first that differs, from the lower left corner
         self.count = int(differs.sum())
         super().__init__(
-            f"The backends differ {self._moment()}. In the {self.buffer} buffer, pixel {self.pixel} "
-            f"from the lower left is {self._show(actual[z, y, x])}, but the reference has "
-            f"{self._show(expected[z, y, x])}. {self.count} of {differs.size} pixels differ."
+            f"The backends differ {self._moment()}. In the {self.buffer} buffer, pixel "
+            f"{self.pixel} from the lower left is {self._show(actual[z, y, x])}, but the reference "
+            f"has {self._show(expected[z, y, x])}. {self.count} of {differs.size} pixels differ."
         )
 
     def _moment(self) -> str:

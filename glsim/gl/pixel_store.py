@@ -54,7 +54,8 @@ def client_pixels(data: Data, pixels: Pixels) -> Bytes:
         hint = " For rows without padding, set GL_UNPACK_ALIGNMENT to 1." if fits_tightly else ""
         raise InvalidOperation(
             f"{pixels.size[0]}×{pixels.size[1]} GL_{pixels.format.name} pixels of "
-            f"GL_{pixels.type.name} need {pixels.end} bytes, but `pixels` holds {len(memory)}.{hint}"
+            f"GL_{pixels.type.name} need {pixels.end} bytes, but `pixels` holds "
+            f"{len(memory)}.{hint}"
         )
     return memory
 

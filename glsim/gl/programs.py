@@ -122,7 +122,7 @@ def glShaderSource(
 @entry()
 def glCompileShader(state: State, shader: int) -> None:
     """A failure is not an error: ask for GL_COMPILE_STATUS and the info log."""
-    find_shader(state, shader).compile()
+    find_shader(state, shader).compile(state.core)
 
 
 @entry()

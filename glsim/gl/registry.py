@@ -3,8 +3,8 @@
 Generated from the Khronos gl.xml by tools/generate_registry.py. Do not edit.
 """
 
-# ruff: noqa: E501
 # fmt: off
+# ruff: noqa: E501
 
 from typing import NamedTuple
 

@@ -12,7 +12,7 @@ _bool = Struct("I").pack
 
 class _Table(dict[str, Callable[[State], bytes]]):
     def __missing__(self, name: str) -> Callable[[State], bytes]:
-        raise Unsupported(f"the program reads {name}, which glsim does not keep.")
+        raise Unsupported(f"the program reads {name}, which glsim cannot supply.")
 
 
 # Each row gives the uniform's words. It runs at every draw of a program that reads it. An array's

@@ -40,9 +40,13 @@ class Executable:
         self.pipelines: dict[tuple[object, ...], PipelineState] = {}
         self.locations: dict[int, Location] = {}
         self.location_names: dict[str, int] = {}
-        self.builtins: list[tuple[str, int, int]] = []  # the name, and the range of its bytes
+        self.builtins: list[tuple[str, int, int]] = []  # what each draw fills in, and where
         for uniform in program.uniforms:
             self._add(uniform)
+        for block in program.blocks:
+            if block.stages:
+                start = 4 * block.offset
+                self.builtins.append((f"uniform block {block.name}", start, start + block.size))
 
     def _add(self, uniform: Uniform) -> None:
         size, length = element_size(uniform.type), uniform.length or 1

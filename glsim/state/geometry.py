@@ -54,7 +54,7 @@ def make_geometry(
     lowest, highest = (indices.lowest, indices.highest) if indices else (0, count - 1)
     if first + lowest < 0:
         raise InvalidOperation(f"index {lowest} with base vertex {first} is before vertex 0.")
-    arrays = []
+    arrays: list[VertexArray | None] = []
     for location in locations:
         attribute = layout.attributes.get(location)
         if attribute is None:

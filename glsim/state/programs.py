@@ -1,18 +1,9 @@
 """Shader and program objects."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from glsim import glsl
-from glsim.glsl.program import Program, Stage
+from glsim.glsl import CompiledShader, CompileError, LinkError, Stage, compile_shader, link
 from glsim.state.executable import Executable
-
-if TYPE_CHECKING:
-    from glsim.glsl import CompiledShader
-
-type Source = tuple[Stage, str]
-type Locations = frozenset[tuple[str, int]]
 
 
 @dataclass(slots=True, eq=False)
@@ -20,19 +11,19 @@ class ShaderObject:
     name: int
     stage: Stage
     source: str | None = None
-    compiled: Source | None = None  # what the last compile took, if it succeeded
+    compiled: CompiledShader | None = None  # by the last compile, if it succeeded
     log: str = ""
     attachments: int = 0
     deleted: bool = False  # and kept only by its attachments
 
-    def compile(self) -> None:
+    def compile(self, core: bool) -> None:
         if self.source is None:
             self.compiled, self.log = None, "The shader has no source. Call glShaderSource first."
             return
-        source = (self.stage, self.source)
         try:
-            self.compiled, self.log = source, _compile(source).log
-        except glsl.CompileError as error:
+            self.compiled = compile_shader(self.stage, self.source, core=core)
+            self.log = self.compiled.log
+        except CompileError as error:
             self.compiled, self.log = None, str(error)
 
 
@@ -58,27 +49,14 @@ class ProgramObject:
             problems.append("No shader is attached.")
         executable = None
         if not problems:
-            sources = tuple(shader.compiled for shader in self.shaders if shader.compiled)
-            attributes = frozenset(self.attribute_locations.items())
             try:
-                program = _link(sources, attributes, frozenset(self.output_locations.items()))
+                program = link(
+                    [shader.compiled for shader in self.shaders if shader.compiled],
+                    attribute_locations=self.attribute_locations,
+                    output_locations=self.output_locations,
+                )
                 executable = Executable(program)
-            except glsl.LinkError as error:
+            except LinkError as error:
                 problems.append(str(error))
         self.executable, self.validated = executable, False
         self.log = "\n".join(problem.rstrip() for problem in problems)
-
-
-# The same sources give the same Program in every context, and backends key their kernels on it.
-@lru_cache(maxsize=512)
-def _compile(source: Source) -> "CompiledShader":
-    return glsl.compile_shader(*source)
-
-
-@lru_cache(maxsize=256)
-def _link(sources: tuple[Source, ...], attributes: Locations, outputs: Locations) -> Program:
-    return glsl.link(
-        [_compile(source) for source in sources],
-        attribute_locations=dict(sorted(attributes)),
-        output_locations=dict(sorted(outputs)),
-    )
