@@ -20,7 +20,8 @@ uint to_depth24(float depth) { return uint(round_to_int(fmul(saturate(depth), 16
 // A denormal half is a normal float, which unpackHalf2x16 may flush all the same.
 uint half_to_float_bits(uint bits) {
     uint size = bits & 0x7FFFu;
-    uint normal = (size << 13) + (size >= 0x7C00u ? 0x70000000u : 0x38000000u);
+    if (size > 0x7C00u) return 0x7FC00000u;
+    uint normal = (size << 13) + (size == 0x7C00u ? 0x70000000u : 0x38000000u);
     uint denormal = floatBitsToUint(fmul(to_float(size), 1.0 / 16777216.0));
     return (bits & 0x8000u) << 16 | (size < 0x400u ? denormal : normal);
 }
@@ -30,6 +31,7 @@ uint double_to_float_bits(uint low, uint high) {
     int exponent = int(bitfieldExtract(high, 20, 11)) - (1023 - 127);
     uint truncated = uint(exponent) << 23 | (high & 0xFFFFFu) << 3 | low >> 29;
     uint rounded = truncated + uint((low & 0x1FFFFFFFu) + (truncated & 1u) > 0x10000000u);
+    bool is_tiny = exponent < 0 || (exponent == 0 && rounded < 0x800000u);
     if ((high & 0x7FFFFFFFu) + uint(low != 0u) > 0x7FF00000u) return 0x7FC00000u;
-    return (high & 0x80000000u) | (exponent < 0 ? 0u : exponent >= 255 ? 0x7F800000u : rounded);
+    return (high & 0x80000000u) | (is_tiny ? 0u : exponent >= 255 ? 0x7F800000u : rounded);
 }

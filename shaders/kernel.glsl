@@ -24,10 +24,9 @@ void main() {
     run();
 #if CANARY
     // Once llvmpipe has made 65,535 loop trips, each loop runs only once. So does this one.
+    // It has to be a `for`: Mesa peels the first trip off a `do`.
     int trips = 0;
-    do {
-        trips++;
-    } while (trips < batch.zero + 2);
+    for (int i = 0; i < batch.zero + 2; i++) trips++;
     if (trips != 2) work[TRIPPED] = 1u;
 #endif
 }
