@@ -21,6 +21,7 @@ def fragment(body, declarations=""):
 
 
 FRAGMENT = fragment("color = value;")
+TEXTURED = fragment("color = texture(image, value.xy);", "uniform sampler2D image;")
 FULL_SCREEN = [(-1, -1), (1, -1), (-1, 1), (-1, 1), (1, -1), (1, 1)]
 WHITE = (1, 1, 1, 1)
 
@@ -95,3 +96,19 @@ def count_hits(gl):
     """From here on, each fragment adds one to the stencil buffer."""
     gl.glEnable(gl.GL_STENCIL_TEST)
     gl.glStencilOp(gl.GL_INCR, gl.GL_INCR, gl.GL_INCR)
+
+
+def texture(gl, *levels, **parameters):
+    """Binds a new 2D texture of RGBA bytes. Parameters are named without `GL_TEXTURE_`."""
+    gl.glBindTexture(gl.GL_TEXTURE_2D, gl.glGenTextures(1))
+    for level, texels in enumerate(levels):
+        height, width, _ = np.shape(texels)
+        data = np.asarray(texels, np.uint8).tobytes()
+        image = (width, height, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data)
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, level, gl.GL_RGBA8, *image)
+    for name, value in ({"min_filter": "NEAREST", "mag_filter": "NEAREST"} | parameters).items():
+        name = enum(gl, f"TEXTURE_{name.upper()}")
+        if isinstance(value, str):
+            gl.glTexParameteri(gl.GL_TEXTURE_2D, name, enum(gl, value))
+        else:
+            gl.glTexParameterfv(gl.GL_TEXTURE_2D, name, np.float32(value).reshape(-1))

@@ -1,0 +1,34 @@
+"""Generated frames for `raster_probe`, which vary the state that a test names."""
+
+from hypothesis import strategies as st
+
+from glsim.pipeline.storage import Layout
+from tests.support import strategies
+from tests.support.commands import command, execute
+from tests.support.probes import raster_probe
+
+_LAYOUTS = (Layout.UNORM8, Layout.FLOAT32, Layout.FLOAT32, Layout.FLOAT32)
+
+
+@st.composite
+def frames(draw, *, steers_tests=False, counted=True, geometry=None, **states):
+    """(commands, target). `states` has a strategy for each of `command`'s blocks that is to vary,
+    and `geometry` has arguments for `strategies.geometries`. Counting samples rules out the
+    visibility path."""
+    target = draw(strategies.targets(_LAYOUTS, counted))
+    draws = st.builds(
+        command,
+        st.just(raster_probe(steers_tests)),
+        strategies.geometries(target, **(geometry or {})),
+        st.just(target),
+        dynamic=strategies.dynamic_states(target.width, target.height),
+        **states,
+    )
+    commands = draw(st.lists(draws, min_size=1, max_size=5))
+    for clear in draw(st.lists(strategies.clears(target), max_size=2)):
+        commands.insert(draw(st.integers(0, len(commands) - 1)), clear)
+    return commands, target
+
+
+def assert_backends_agree(frame, variants=("default",)):
+    execute(*frame, variants)
