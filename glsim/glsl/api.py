@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from types import MappingProxyType
@@ -10,10 +10,11 @@ from typing import Any
 
 from glsim.glsl import limits
 from glsim.glsl.diagnostics import START, CompileError, LinkError
+from glsim.glsl.language import EXTENSIONS, Options
 from glsim.glsl.program import Program, Stage
 from glsim.glsl.tree import CompiledShader
 
-type _Items[T] = tuple[tuple[str, T], ...]
+type _Locations = tuple[tuple[str, int], ...]
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
 _FRAMES_PER_LEVEL = 16
@@ -39,24 +40,26 @@ def compile_shader(
     defines: Mapping[str, str] = _NONE,
     library: bool = False,
     core: bool = False,
+    extensions: Iterable[str] = EXTENSIONS,
 ) -> CompiledShader:
     """Checks a shader, or raises `CompileError`.
 
     A `library` shader is glsim's own, and has the hooks of docs/glsl.md. In a `core` context,
-    GLSL 1.40 and later lack the compatibility profile.
+    GLSL 1.40 and later lack the compatibility profile. A shader can enable only the `extensions`
+    that its context offers.
     """
-    return _compile(stage, source, tuple(defines.items()), library, core)
+    return _compile(
+        stage, source, Options(tuple(defines.items()), library, core, frozenset(extensions))
+    )
 
 
 @lru_cache(maxsize=256)
-def _compile(
-    stage: Stage, source: str, defines: _Items[str], library: bool, core: bool
-) -> CompiledShader:
+def _compile(stage: Stage, source: str, options: Options) -> CompiledShader:
     from glsim.glsl.check.shader import check_shader, read_shader
 
     with _room_to_recurse():
         try:
-            return check_shader(*read_shader(stage, source, dict(defines), library, core))
+            return check_shader(*read_shader(stage, source, options))
         except RecursionError:
             raise CompileError(START, "the shader nests too deeply") from None
 
@@ -75,7 +78,7 @@ def link(
 
 @lru_cache(maxsize=128)
 def _link(
-    shaders: tuple[CompiledShader, ...], attributes: _Items[int], outputs: _Items[int]
+    shaders: tuple[CompiledShader, ...], attributes: _Locations, outputs: _Locations
 ) -> Program:
     from glsim.glsl.linker.program import link_program
 

@@ -19,6 +19,7 @@ DESKTOP_EXTENSIONS = (
     "GL_EXT_texture_array",
 )
 ES_EXTENSIONS = ("GL_EXT_draw_buffers", "GL_OES_standard_derivatives")
+EXTENSIONS = frozenset(DESKTOP_EXTENSIONS + ES_EXTENSIONS)
 NEVER = 1000
 
 
@@ -52,6 +53,7 @@ class Feature(Enum):
     OLD_TEXTURE_GRAD = "texture2DGradARB", NEVER, NEVER, "GL_ARB_shader_texture_lod"
     DERIVATIVES = "a derivative", 110, 300, "GL_OES_standard_derivatives"
     FRAG_DEPTH = "gl_FragDepth", 110, 300
+    RECTANGLES = "a rectangle texture", 140, NEVER, "GL_ARB_texture_rectangle"
     INVERSE = "inverse()", 140, 300
     INSTANCE_ID = "gl_InstanceID", 140, 300, "GL_ARB_draw_instanced"
     INSTANCE_ID_ARB = "gl_InstanceIDARB", NEVER, NEVER, "GL_ARB_draw_instanced"
@@ -80,6 +82,16 @@ def version_name(version: int) -> str:
     return f"GLSL {'ES ' * (version in ES_VERSIONS)}{version // 100}.{version % 100:02}"
 
 
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What the caller of `compile_shader` decides."""
+
+    defines: tuple[tuple[str, str], ...] = ()
+    library: bool = False
+    core: bool = False
+    extensions: frozenset[str] = EXTENSIONS
+
+
 @dataclass(slots=True)
 class Language:
     """The dialect of one shader. A library shader has every feature."""
@@ -87,15 +99,16 @@ class Language:
     version: int = 110
     compatibility: bool = True
     library: bool = False
-    extensions: set[str] = field(default_factory=set)
+    offered: frozenset[str] = EXTENSIONS
+    extensions: set[str] = field(default_factory=set)  # those that the shader enables
 
     @property
     def es(self) -> bool:
         return self.version in ES_VERSIONS
 
     @property
-    def known_extensions(self) -> tuple[str, ...]:
-        return ES_EXTENSIONS if self.es else DESKTOP_EXTENSIONS
+    def known_extensions(self) -> frozenset[str]:
+        return self.offered.intersection(ES_EXTENSIONS if self.es else DESKTOP_EXTENSIONS)
 
     def since(self, desktop: int, es: int) -> bool:
         return self.version >= (es if self.es else desktop)

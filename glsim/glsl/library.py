@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from glsim import shaders
 from glsim.glsl.front import syntax
+from glsim.glsl.language import Options
 from glsim.glsl.program import Stage
 from glsim.glsl.tree import Function
 from glsim.glsl.types import Type, numeric
@@ -34,7 +35,7 @@ def _load(path: str) -> tuple["Context", list[syntax.Function]]:
     # The checker folds constants by lowering them, and lowering comes back here.
     from glsim.glsl.check.shader import check_shader, read_shader
 
-    context, nodes = read_shader(Stage.FRAGMENT, shaders.source(path), {}, True, False)
+    context, nodes = read_shader(Stage.FRAGMENT, shaders.source(path), Options(library=True))
     public = [n for n in nodes if isinstance(n, syntax.Function) and n.at.text[0] != "_"]
     check_shader(context, [node for node in nodes if node not in public])
     return context, public

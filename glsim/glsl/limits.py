@@ -20,7 +20,7 @@ MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS = 1024
 LOOP_TRIPS = 16384  # for all the loops of one invocation: once it is spent, every loop ends
 
 MAX_SOURCE_CHARACTERS = 1 << 21
-MAX_IDENTIFIER_CHARACTERS = 1024
+MAX_IDENTIFIER_CHARACTERS = 1024  # in GLSL ES, and in any name that `##` makes
 MAX_MACRO_TOKENS = 250_000  # that all the macros of one shader produce
 MAX_MACRO_NESTING = 128
 MAX_NESTING = 1024  # of expressions and statements. Each operator of a chain is one level.

@@ -79,6 +79,10 @@ class Type:
             self._arrays[length] = Type(name, self.size * length, element=self, length=length)
         return self._arrays[length]
 
+    def open_array(self, scalars: int) -> "Type":
+        """An array that has no size, with room for about so many scalars."""
+        return Type(f"{self.name}[]", self.size * -(-scalars // self.size), element=self)
+
     def with_kind(self, kind: Kind) -> "Type":
         return numeric(kind, self.rows, self.columns)
 
@@ -86,7 +90,7 @@ class Type:
     def kinds(self) -> tuple[Kind, ...]:
         """The kind of each scalar."""
         if self.element:
-            return self.element.kinds * self.length
+            return self.element.kinds * (self.size // self.element.size)
         if self.fields:
             return tuple(kind for member in self.fields for kind in member.type.kinds)
         return (self.kind or Kind.INT,) * self.size

@@ -11,6 +11,7 @@ from glsim.glsl.constants import integer, to_int
 from glsim.glsl.diagnostics import CompileError, Token
 from glsim.glsl.front.terminals import missing_feature
 from glsim.glsl.language import Feature
+from glsim.glsl.limits import MAX_TYPE_SCALARS
 from glsim.glsl.lower.evaluate import evaluate
 from glsim.glsl.program import Stage
 from glsim.glsl.tree import Expression, Storage, Symbol
@@ -95,7 +96,9 @@ def subscript(context: Context, at: Token, base: Expression, index: Expression) 
     name = symbol.name if symbol else field.name if field else ""
     if index.constant:
         value = to_int(evaluate(index, at)[0])
-        bound = length or SIZED_BY_SHADER.get(name) or 2**31
+        bound = (
+            length or SIZED_BY_SHADER.get(name) or (type_.size or MAX_TYPE_SCALARS) // element.size
+        )
         if not 0 <= value < bound:
             raise CompileError(at, f"index {value} is outside {element.array(bound)}")
         if symbol:

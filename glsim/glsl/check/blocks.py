@@ -1,5 +1,6 @@
 """Uniform, input and output blocks."""
 
+from glsim.glsl import limits
 from glsim.glsl.check import interface
 from glsim.glsl.check.context import Context
 from glsim.glsl.check.declarations import resize
@@ -47,7 +48,10 @@ def block(context: Context, node: syntax.Interface) -> None:
         raise CompileError(at, f"the block `{at.text}` is already declared")
     if at.text in context.scopes[0].names:
         raise CompileError(at, f"`{at.text}` is already declared in this scope")
+    if storage is Storage.UNIFORM and declared.length == 0:
+        raise CompileError(at, "an array of uniform blocks needs a size")
     context.shader.blocks.append(declared)
+    context.block_names.add(at.text)
     for field, place in zip(fields, places, strict=True):
         context.check_name(place)
         if not symbol:
@@ -92,6 +96,8 @@ def _members(
             type_ = declared_type(context, base, declarator, qualifiers)
             if outer.storage != "uniform":
                 interface.check_varying(context, at, type_, qualifiers)
+                if type_.is_unsized and node.instance:
+                    type_ = type_.innermost.open_array(limits.MAX_VARYING_COMPONENTS)
                 field = Field(at.text, type_, qualifiers.interpolation)
             elif type_.has_sampler or type_.is_unsized:
                 raise CompileError(at, f"a uniform block cannot hold {type_}")

@@ -32,6 +32,7 @@ class Context:
         self.returns = False  # whether the function has a return statement so far
         self.row_major = False  # the default of uniform blocks
         self.per_vertex: dict[Storage, frozenset[str]] = {}  # where gl_PerVertex is redeclared
+        self.block_names: set[str] = set()
         self.depth = 0
 
     @property
@@ -94,7 +95,7 @@ class Context:
         if self.language.version == 110 and {type(earlier), type(entity)} == {list, Symbol}:
             if isinstance(entity, list):
                 return
-        elif earlier is not None:
+        elif earlier is not None or (self.at_top and at.text in self.block_names):
             raise CompileError(at, f"`{at.text}` is already declared in this scope")
         names[at.text] = entity
         if isinstance(entity, Symbol):

@@ -8,7 +8,7 @@ from glsim.glsl.check.conversions import coerce
 from glsim.glsl.check.expressions import expression
 from glsim.glsl.check.operators import require_value
 from glsim.glsl.check.qualifiers import Qualifiers, read_qualifiers
-from glsim.glsl.check.specifiers import declared_type, specified_type
+from glsim.glsl.check.specifiers import check_precision, declared_type, specified_type
 from glsim.glsl.check.variables import SIZED_BY_SHADER
 from glsim.glsl.diagnostics import CompileError, Token
 from glsim.glsl.front import syntax
@@ -31,24 +31,32 @@ def declaration(context: Context, node: syntax.Declaration) -> list[tree.Stateme
         return []
     base = specified_type(context, node.type)
     storage = interface.storage_of(context, qualifiers)
+    if not node.declarators and "precision" in qualifiers:
+        check_precision(context, node.at, base, qualifiers)
     statements: list[tree.Statement] = []
     for declarator in node.declarators:
         at = declarator.at
         symbol = Symbol(at.text, declared_type(context, base, declarator, qualifiers), storage)
-        if _redeclare(context, declarator, symbol, qualifiers):
+        if not declarator.initializer and _redeclare(context, at, symbol, qualifiers):
             continue
         _qualify(context, at, symbol, qualifiers)
         value = _initializer(context, declarator, symbol, "const" in qualifiers)
         if symbol.type.is_unsized and context.language.es:
             raise CompileError(at, f"the array `{at.text}` needs a size")
-        context.declare(at, symbol)
-        if storage is Storage.LOCAL and symbol.value is None:
+        # An array that had no size can get one from the initializer of a second declaration.
+        sized = value and not symbol.value and _redeclare(context, at, symbol, qualifiers)
+        if sized:
+            sized.initial, symbol = symbol.initial, sized
+        else:
+            context.declare(at, symbol)
+        if symbol.value or storage is Storage.UNIFORM:
+            continue
+        if storage is Storage.LOCAL and not sized:
             statements.append(tree.Declare(symbol, value))
-        elif storage is Storage.GLOBAL and value and symbol.value is None:
-            context.effects.used[symbol] = None
-            statements.append(
-                tree.Assign(value.type, False, tree.Read(value.type, False, symbol), value)
-            )
+        elif value:
+            context.effects.used[symbol] = context.effects.assigned[symbol] = None
+            target = tree.Read(value.type, False, symbol)
+            statements.append(tree.Assign(value.type, False, target, value))
     return statements
 
 
@@ -135,24 +143,21 @@ def resize(at: Token, symbol: Symbol, type_: Type) -> None:
     symbol.type = type_
 
 
-def _redeclare(
-    context: Context, node: syntax.Declarator, new: Symbol, qualifiers: Qualifiers
-) -> bool:
-    at, name = node.at, new.name
+def _redeclare(context: Context, at: Token, new: Symbol, qualifiers: Qualifiers) -> Symbol | None:
+    """The earlier variable, if this declaration only adds a size or qualifiers to it."""
+    name = new.name
     old = context.find(name) if context.at_top else context.scopes[-1].names.get(name)
-    if not isinstance(old, Symbol) or node.initializer:
-        return False
-    same_storage = old.storage is new.storage or (old.builtin and new.storage is Storage.GLOBAL)
-    if old.type.is_unsized and old.type.element is new.type.element and same_storage:
+    if not isinstance(old, Symbol) or old.storage is not new.storage or old.block:
+        return None
+    if old.type.is_unsized and old.type.element is new.type.element:
         resize(at, old, new.type)
         if context.stage is Stage.GEOMETRY and old.storage is Storage.INPUT:
             interface.size_geometry_input(context, at, old)
         if old.builtin:
             copy_qualifiers(old, qualifiers)
-        return True
-    if not old.builtin or old.type is not new.type or old.storage is not new.storage:
-        return False
-    if name == "gl_FragCoord":
+    elif not old.builtin or old.type is not new.type:
+        return None
+    elif name == "gl_FragCoord":
         context.language.require(Feature.FRAG_COORD_LAYOUT, at, "redeclaring gl_FragCoord")
         qualifiers.allow(name, "storage", "precision", layout=_FRAG_COORD_LAYOUTS)
         if old.uses and not old.redeclared:
@@ -165,6 +170,6 @@ def _redeclare(
         interface.check_varying(context, at, old.type, qualifiers)
         copy_qualifiers(old, qualifiers)
     else:
-        return False
-    old.redeclared = True
-    return True
+        return None
+    old.redeclared = old.builtin
+    return old

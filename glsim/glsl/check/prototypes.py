@@ -40,7 +40,8 @@ _PROTOTYPES = {
         vec2 noise2(T)
         vec3 noise3(T)
         vec4 noise4(T)
-        vec4 ftransform()""",
+        vec4 ftransform()
+        void EmitVertex|EndPrimitive()""",
     Feature.DERIVATIVES: "T dFdx|dFdy|fwidth(T)",
     Feature.MATRICES: """
         matNxM matrixCompMult(matNxM, matNxM)
@@ -63,7 +64,6 @@ _PROTOTYPES = {
         bvecN lessThan|lessThanEqual|greaterThan|greaterThanEqual|equal|notEqual(uvecN, uvecN)""",
     Feature.INVERSE: "matN inverse(matN)",
     Feature.DETERMINANT: "float determinant(matN)",
-    Feature.GEOMETRY: "void EmitVertex|EndPrimitive()",
     Feature.BIT_ENCODING: """
         I floatBitsToInt(T)
         U floatBitsToUint(T)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from glsim.glsl.check.context import Context
 from glsim.glsl.check.expressions import constant_integer
+from glsim.glsl.check.variables import INPUT_VERTICES
 from glsim.glsl.constants import to_int
 from glsim.glsl.diagnostics import CompileError, Token
 from glsim.glsl.front import syntax
@@ -68,7 +69,8 @@ def read_qualifiers(context: Context, nodes: list[syntax.Qualifier]) -> Qualifie
         qualifiers.words[group] = at
         for name, value in node.layout:
             key = name.text if context.language.es else name.text.lower()
-            qualifiers.layout.pop(key, None)  # The last one counts.
+            if qualifiers.layout.pop(key, None) and key in INPUT_VERTICES:
+                raise CompileError(name, f"`{name.text}` is given twice")
             qualifiers.layout[key] = name, _layout_value(context, name, key, value)
     return qualifiers
 

@@ -1,34 +1,35 @@
 """Checks a whole shader."""
 
-from collections.abc import Mapping
-
 from glsim.glsl.call_graph import find_recursion
 from glsim.glsl.check.context import Context
 from glsim.glsl.check.statements import statement
-from glsim.glsl.diagnostics import START, CompileError, Token
+from glsim.glsl.diagnostics import CompileError, Token
 from glsim.glsl.front import syntax
 from glsim.glsl.front.parse import parse
 from glsim.glsl.front.preprocess import preprocess
-from glsim.glsl.language import Feature
+from glsim.glsl.language import Options
 from glsim.glsl.program import Stage
 from glsim.glsl.tree import CompiledShader
 
 
-def read_shader(
-    stage: Stage, source: str, defines: Mapping[str, str], library: bool, core: bool
-) -> tuple[Context, list[syntax.Node]]:
+def read_shader(stage: Stage, source: str, options: Options) -> tuple[Context, list[syntax.Node]]:
     """A shader's syntax, and the context in which to check it."""
-    text = preprocess(source, defines, library, core)
-    if stage is Stage.GEOMETRY:
-        text.language.require(Feature.GEOMETRY, START)
+    text = preprocess(source, options)
     context = Context(CompiledShader(stage, text.language, text.warnings))
-    for pragma in text.pragmas:
-        _check_pragma(context, pragma)
+    braces = done = 0
+    for place, pragma in text.pragmas:
+        braces += sum((t.text == "{") - (t.text == "}") for t in text.tokens[done:place])
+        done = place
+        _check_pragma(context, pragma, braces > 0)
     return context, parse(text.tokens, text.language)
 
 
-def _check_pragma(context: Context, tokens: list[Token]) -> None:
-    invariant = "".join(token.text for token in tokens[1:]) == "STDGLinvariant(all)"
+def _check_pragma(context: Context, tokens: list[Token], in_function: bool) -> None:
+    """No pragma changes a result: every output is already invariant."""
+    text = "".join(token.text for token in tokens[1:])
+    if in_function and text.startswith(("debug(", "optimize(")):
+        raise CompileError(tokens[0], f"`#pragma {text}` can be used only outside functions")
+    invariant = text == "STDGLinvariant(all)"
     if invariant and context.stage is Stage.FRAGMENT and context.language.since(120, 300):
         raise CompileError(tokens[0], "`invariant(all)` cannot be used in a fragment shader")
 

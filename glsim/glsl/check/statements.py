@@ -86,7 +86,11 @@ def _loop(context: Context, node: syntax.Loop) -> list[Statement]:
             step = expression(context, node.step) if node.step else None
         context.enclosing.append("loop")
         with context.recording() as body_effects:
-            shares_scope = keyword != "do" and context.language.since(130, 100)
+            # Before GLSL 1.30, shaders rely on the braces opening a scope of their own.
+            own_scope = isinstance(node.body, syntax.Compound) and not context.language.since(
+                130, 100
+            )
+            shares_scope = keyword != "do" and not own_scope
             body = (_unscoped if shares_scope else _scoped)(context, node.body)
         context.enclosing.pop()
     context.effects.declared |= {d.symbol: None for d in before if isinstance(d, tree.Declare)}
@@ -119,7 +123,8 @@ def _switch(context: Context, node: syntax.Switch) -> Statement:
     with context.scope():
         for inner in node.body.statements:
             if isinstance(inner, syntax.Label):
-                label = inner.value and constant_integer(context, inner.value, "a case label")
+                value = inner.value
+                label = constant_integer(context, value, "a case label") if value else None
                 if label and label.kind is not selector.type.kind:
                     raise CompileError(inner.at, f"this label must be of type {selector.type}")
                 if label in seen:

@@ -36,6 +36,8 @@ def parse_definition(name: Token, rest: list[Token]) -> Macro:
             raise CompileError(name, f"macro `{name.text}` has two parameters of one name")
     if rest and "##" in (rest[0].text, rest[-1].text):
         raise CompileError(name, "`##` cannot be at either end of a macro")
+    if parameters and any(token.text == "#" for token in rest):
+        raise CompileError(name, "GLSL has no strings, so a macro cannot use the operator `#`")
     return Macro(rest, parameters)
 
 

@@ -1,6 +1,5 @@
 """Directives. There is no `#include`: a shader never reads a file."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from glsim.glsl import limits
@@ -8,7 +7,7 @@ from glsim.glsl.diagnostics import START, CompileError, Token, log_line
 from glsim.glsl.front.conditions import Evaluator
 from glsim.glsl.front.macros import Macro, Macros, parse_definition
 from glsim.glsl.front.scan import scan
-from glsim.glsl.language import DESKTOP_VERSIONS, ES_VERSIONS, Language
+from glsim.glsl.language import DESKTOP_VERSIONS, ES_VERSIONS, Feature, Language, Options
 
 
 @dataclass(slots=True)
@@ -16,7 +15,7 @@ class Preprocessed:
     tokens: list[Token]
     language: Language
     warnings: list[str]
-    pragmas: list[list[Token]]
+    pragmas: list[tuple[int, list[Token]]]  # each with the number of tokens before it
 
 
 @dataclass(slots=True)
@@ -29,29 +28,31 @@ class _Group:
     had_else: bool = False
 
 
-def preprocess(source: str, defines: Mapping[str, str], library: bool, core: bool) -> Preprocessed:
+def preprocess(source: str, options: Options) -> Preprocessed:
     if len(source) > limits.MAX_SOURCE_CHARACTERS:
         raise CompileError(
             START, f"the source is longer than {limits.MAX_SOURCE_CHARACTERS} characters"
         )
-    return _Preprocessor(library, core).run(source, defines)
+    return _Preprocessor(options).run(source)
 
 
 class _Preprocessor:
-    def __init__(self, library: bool, core: bool) -> None:
-        self.language = Language(330 if library else 110, library=library)
+    def __init__(self, options: Options) -> None:
+        version = 330 if options.library else 110
+        self.language = Language(version, library=options.library, offered=options.extensions)
         self.result = Preprocessed([], self.language, [], [])
-        self.core = core
+        self.options = options
         self.macros = Macros()
         self.groups: list[_Group] = []
         self.line_shift = self.source_number = self.last_line = 0
 
-    def run(self, source: str, defines: Mapping[str, str]) -> Preprocessed:
+    def run(self, source: str) -> Preprocessed:
         lines = list(scan(source))
         if lines and [token.text for token in lines[0][0][:2]] == ["#", "version"]:
             _, directive, *rest = lines.pop(0)[0]
             self.version(directive, rest)
-        self.predefine(defines)
+        self.predefine()
+        self.language.extensions |= self.language.known_extensions & {Feature.RECTANGLES.extension}
         text: list[Token] = []
         for tokens, self.last_line in lines:
             if self.line_shift or self.source_number:
@@ -92,16 +93,16 @@ class _Preprocessor:
             raise CompileError(rest[0], "GLSL ES 3.00 is selected by `#version 300 es`")
         if version != 300 and profile not in profiles:
             raise CompileError(rest[1], f"`{profile}` is not a profile of version {version}")
-        if self.core and profile == "compatibility":
+        if self.options.core and profile == "compatibility":
             raise CompileError(rest[1], "a core context has no compatibility profile")
         self.language.version = version
         self.language.compatibility = (
             self.language.library
             or profile == "compatibility"
-            or 110 <= version <= (130 if self.core else 140)
+            or 110 <= version <= (130 if self.options.core else 140)
         )
 
-    def predefine(self, defines: Mapping[str, str]) -> None:
+    def predefine(self) -> None:
         language = self.language
         names = list(language.known_extensions)
         if language.es:
@@ -113,7 +114,7 @@ class _Preprocessor:
         values = dict.fromkeys(names, "1") | {"__VERSION__": str(language.version)}
         for name, value in values.items():
             self.macros.table[name] = Macro([Token("NUMBER", value, 1, 1)], predefined=True)
-        for name, value in defines.items():
+        for name, value in self.options.defines:
             self.macros.table[name] = Macro([t for tokens, _ in scan(value) for t in tokens])
 
     def directive(self, at: Token, rest: list[Token]) -> None:
@@ -135,7 +136,7 @@ class _Preprocessor:
             case "line":
                 self.line(at, rest)
             case "pragma":
-                self.result.pragmas.append([at, *rest])
+                self.result.pragmas.append((len(self.result.tokens), [at, *rest]))
             case "error":
                 raise CompileError(at, f"#error {_spell(rest)}")
             case "version":

@@ -36,7 +36,8 @@ def _type_features(name: str, type_: Type) -> tuple[Feature, ...]:
     if sampler:
         rectangle = sampler.shape == "2DRect"
         features |= {
-            Feature.DESKTOP: sampler.shape.startswith("1D") or rectangle,
+            Feature.DESKTOP: sampler.shape.startswith("1D"),
+            Feature.RECTANGLES: rectangle,
             Feature.TEXTURE_3D: sampler.shape == "3D" or sampler.shadow,
             Feature.TEXTURE_ARRAYS: sampler.layered,
             Feature.BUFFER_TEXTURES: sampler.shape == "Buffer" or (rectangle and name[0] != "s"),
@@ -75,9 +76,10 @@ _RESERVED_WORDS = {
         volatile public static extern external interface long short double half fixed unsigned
         input output hvec2 hvec3 hvec4 dvec2 dvec3 dvec4 fvec2 fvec3 fvec4 sampler3DRect sizeof
         cast namespace using sampler1D sampler3D sampler1DShadow sampler2DShadow sampler2DRect
-        sampler2DRectShadow""",
+        sampler2DRectShadow packed""",
     (120, 100): "lowp mediump highp precision",
     (130, 100): "superp flat",
+    (130, NEVER): "row_major",
     (130, 300): f"""common partition active filter noperspective samplerBuffer {_IMAGES}
         image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow""",
     (NEVER, 300): """attribute varying coherent restrict readonly writeonly resource atomic_uint
@@ -106,7 +108,7 @@ def terminal(token: Token, language: Language) -> str:
             shown = f"`{text}`" if text.isascii() and text.isprintable() else f"U+{ord(text):04X}"
             raise CompileError(token, f"the character {shown} cannot be used here")
         return SYMBOLS[text]
-    if len(text) > limits.MAX_IDENTIFIER_CHARACTERS:
+    if language.es and len(text) > limits.MAX_IDENTIFIER_CHARACTERS:
         raise CompileError(
             token, f"this name is longer than {limits.MAX_IDENTIFIER_CHARACTERS} characters"
         )
@@ -114,9 +116,8 @@ def terminal(token: Token, language: Language) -> str:
     removed = text in ("attribute", "varying") and language.version == 300
     if not missing and not removed and (text in KEYWORDS or text == "layout"):
         return KEYWORDS[text][0] if text in KEYWORDS else "LAYOUT"
-    if (text in _RESERVED and language.since(*_RESERVED[text])) or (
-        text == "packed" and not language.has(Feature.UNIFORM_BLOCKS)
-    ):
+    in_layouts = text in ("packed", "row_major") and language.has(Feature.UNIFORM_BLOCKS)
+    if text in _RESERVED and language.since(*_RESERVED[text]) and not in_layouts:
         if missing:
             language.require(missing, token, f"`{text}`")
         raise CompileError(token, f"`{text}` is a reserved word")

@@ -114,8 +114,8 @@ class _StageLowering:
         for variable in self.unit.globals.values():
             if variable.used:
                 lowering.memories |= dict.fromkeys(variable.symbols, self.memory(variable))
-        for shader in self.unit.shaders:
-            lowering.block(shader.initializers)
+        for source in self.unit.shaders:
+            lowering.block(source.initializers)
         lowering.inline(self.unit.entry, ())
         outputs = self.outputs()
         for name, builtin in _OPTIONAL_OUTPUTS.items():

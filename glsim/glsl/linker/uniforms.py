@@ -131,7 +131,7 @@ class UniformSpace:
         for (storage, name), block in unit.blocks.items():
             if storage is Storage.UNIFORM:
                 check_blocks(self._interfaces.setdefault(name, block), block)
-        own = []
+        own: list[tuple[str, str, Type, int]] = []
         for variable in unit.of(Storage.UNIFORM):
             shared = self._variables.setdefault(key_of(variable.first), Global())
             for symbol in variable.symbols:
@@ -171,8 +171,6 @@ class UniformSpace:
             if symbol.name not in self._loose:
                 self._loose[symbol.name] = _Loose(self, Global([symbol]))
             return self._loose[symbol.name]
-        if symbol.type.is_unsized:
-            raise LinkError(f"the array of blocks `{symbol.name}` has no size")
         layout, base = self._layouts[block.type.name], self._block_starts[block.type.name]
         starts = {member.name: start for member, start in block.type.members()}
         first = 0 if block.instance else starts[symbol.name]

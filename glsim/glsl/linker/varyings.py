@@ -43,8 +43,6 @@ def _varyings(variable: Global) -> Iterator[Varying]:
     for i in range(type_.length or 1):
         for member, start in block.type.members():
             name = f"{block.type}{f'[{i}]' if i else ''}.{member.name}"
-            if member.type.is_unsized:
-                raise LinkError(f"the array `{name}` has no size")
             start += i * block.type.size
             yield Varying(name, member.type, variable, start, member.interpolation)
 

@@ -165,7 +165,7 @@ class Statements(Expressions):
             for label in case.labels
             if label
         }
-        hits[None] = builder.test(Op.NOT, reduce(either, hits.values(), FALSE))
+        hits[None] = builder.test(Op.NOT, reduce(either, [FALSE, *hits.values()]))
         bodies = [self._hoist(case.body) for case in node.cases]
         builder.set(self.live, FALSE)  # Between cases, `live` means falling through.
         for case, body in zip(node.cases, bodies, strict=True):
