@@ -13,7 +13,8 @@ from typing import Any, Concatenate, Protocol
 import numpy as np
 
 from glsim.errors import ArgumentError, CallError, NoContext
-from glsim.state.dispatch import ENTRIES, Entry, Handler
+from glsim.gl.registry import COMMANDS
+from glsim.state.dispatch import ENTRIES, Effect, Entry, Handler, Recorder
 from glsim.state.machine import State
 
 
@@ -40,18 +41,31 @@ class Decorator(Protocol):
     def __call__[**P, R](self, handler: Callable[Concatenate[State, P], R]) -> Callable[P, R]: ...
 
 
-def entry(name: str = "", *, listable: bool = False, in_primitive: bool = False) -> Decorator:
+def entry(
+    name: str = "",
+    *,
+    listable: bool = False,
+    in_primitive: bool = False,
+    effect: Effect = Effect.STATE,
+    record: Recorder | None = None,
+) -> Decorator:
     """Turns `handler(state, ...)` into the GL function that has its name, or `name`.
 
     Parameters have the registry's names. One annotated `int` or `float` reaches the handler as
     exactly that type. The handler may be a bound method, whose object tells spellings apart.
+
+    A display list keeps a listable call with copies of its arrays. Where the call depends on more
+    than that, such as the pixel store, `record(state, ...)` takes what it needs at once, and
+    returns the function of the state that the list will run. A GLError from it waits until then.
     """
 
     def decorate(handler: Any) -> Any:
         function = getattr(handler, "__func__", handler)
         code = function.__code__
         parameters = code.co_varnames[1 if function is handler else 2 : code.co_argcount]
-        item = Entry(name or function.__name__, parameters, handler, listable, in_primitive)
+        public_name = name or function.__name__
+        core = COMMANDS[public_name].core
+        item = Entry(public_name, parameters, handler, listable, in_primitive, core, effect, record)
         if ENTRIES.setdefault(item.name, item) is not item:
             raise ValueError(f"{item.name} is defined twice")
         return _public_function(item, function)

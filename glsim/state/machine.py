@@ -17,7 +17,7 @@ from glsim.pipeline.state import (
     Rect,
 )
 from glsim.state.buffers import BufferObject
-from glsim.state.dispatch import Dispatch, dispatch_for
+from glsim.state.dispatch import CORE_PROFILE, Dispatch, dispatch_for
 from glsim.state.executable import Executable
 from glsim.state.fixed.group import FixedFunction
 from glsim.state.framebuffer import ClearValues, Framebuffer
@@ -47,7 +47,7 @@ class Objects:
 class State:
     core: bool  # the profile
     queue: Queue
-    dispatch: Dispatch = field(default_factory=lambda: dispatch_for(frozenset()))
+    dispatch: Dispatch
     objects: Objects = field(default_factory=Objects)
     error: int = 0  # the flag that glGetError reads
 
@@ -98,6 +98,7 @@ class State:
         dynamic = DynamicState(framebuffer.bounds)
         return cls(
             core=core,
+            dispatch=dispatch_for(frozenset([CORE_PROFILE] if core else [])),
             queue=Queue(backend),
             draw_framebuffer=framebuffer,
             read_framebuffer=framebuffer,

@@ -4,6 +4,7 @@ import struct
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from glsim.glsl.limits import BUILTIN_ATTRIBUTE_LOCATIONS
 from glsim.pipeline.geometry import ComponentType, Conversion, Geometry, VertexInput
 from glsim.state.buffers import BufferObject, ClientMemory
 from glsim.state.memo import remember
@@ -24,7 +25,26 @@ COMPONENT_DTYPES = {
 PACKED_TYPES = (ComponentType.INT_2_10_10_10_REV, ComponentType.UNSIGNED_INT_2_10_10_10_REV)
 FLOAT_TYPES = (ComponentType.HALF_FLOAT, ComponentType.FLOAT, ComponentType.DOUBLE)
 
+POSITION = BUILTIN_ATTRIBUTE_LOCATIONS["gl_Vertex"]
+NORMAL = BUILTIN_ATTRIBUTE_LOCATIONS["gl_Normal"]
+COLOR = BUILTIN_ATTRIBUTE_LOCATIONS["gl_Color"]
+SECONDARY_COLOR = BUILTIN_ATTRIBUTE_LOCATIONS["gl_SecondaryColor"]
+FOG_COORDINATE = BUILTIN_ATTRIBUTE_LOCATIONS["gl_FogCoord"]
+TEXTURE_COORDINATE = BUILTIN_ATTRIBUTE_LOCATIONS["gl_MultiTexCoord0"]  # and the other units'
+EDGE_FLAG = BUILTIN_ATTRIBUTE_LOCATIONS["__edge_flag_in"]
+COLOR_INDEX = EDGE_FLAG + 1  # kept for glGet: no program reads it in RGBA mode
+
 DEFAULT_VALUE = struct.pack("4f", 0, 0, 0, 1)
+_DEFAULT_VALUES = {
+    NORMAL: struct.pack("4f", 0, 0, 1, 1),
+    COLOR: struct.pack("4f", 1, 1, 1, 1),
+    EDGE_FLAG: struct.pack("4f", 1, 0, 0, 1),
+    COLOR_INDEX: struct.pack("4f", 1, 0, 0, 1),
+}
+
+
+def default_value(location: int) -> bytes:
+    return _DEFAULT_VALUES.get(location, DEFAULT_VALUE)
 
 
 class Pointer(NamedTuple):
@@ -128,7 +148,8 @@ class CurrentValues(dict[int, bytes]):
     """Four words for each attribute location."""
 
     def __missing__(self, location: int) -> bytes:
-        return DEFAULT_VALUE
+        value = self[location] = default_value(location)
+        return value
 
 
 _UNSET = Attribute()
