@@ -1,6 +1,7 @@
 """A device's own OpenGL, through PyOpenGL over EGL, set up to be as fast as it can."""
 
 import os
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -24,9 +25,8 @@ class DriverContext:
 
     def __init__(self, width: int, height: int, device: int = 0) -> None:
         self._size = width, height
-        self._context = moderngl.create_context(
-            require=330, standalone=True, backend="egl", device_index=device
-        )
+        settings: dict[str, Any] = {"backend": "egl", "device_index": device}
+        self._context = moderngl.create_context(require=330, standalone=True, **settings)
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, gl.glGenFramebuffers(1))
         for attachment, storage in (
             (gl.GL_COLOR_ATTACHMENT0, gl.GL_RGBA8),

@@ -45,7 +45,7 @@ class Picture:
             with Console(stderr=True).status("Drawing"):
                 scene = make_scene(gl)
                 scene.draw(width, height, scene.camera(width / height))
-                frame = {
+                frame: Frame = {
                     "colour": context.color(),
                     "depth": context.depth(),
                     "stencil": context.stencil(),

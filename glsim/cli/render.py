@@ -38,7 +38,7 @@ def render(
     from glsim.cli.output import ImageFile
     from glsim.cli.picture import Picture
     from glsim.scene.files import load_model
-    from glsim.scene.studio import Studio
+    from glsim.scene.studio import BACKGROUND, Studio
 
     file = ImageFile(output)
     picture = Picture(size, supersample, device)
@@ -47,5 +47,7 @@ def render(
         complain(f"Warning about {model}: {warning}.")
     studio = partial(Studio, model=loaded)
     frame = picture.draw_checked(studio) if check else picture.draw(studio, backend)
+    if (frame["colour"] == [round(255 * channel) for channel in BACKGROUND]).all():
+        complain(f"Warning about {model}: its triangles face away, or cover no pixel.")
     file.write(picture.image(frame))
     say(f"Wrote {output}")

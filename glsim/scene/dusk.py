@@ -14,7 +14,7 @@ from glsim.scene.model import Geometry, Texture
 from glsim.scene.objects import GL, Program, VertexArray, shader_source, upload_texture
 from glsim.scene.orbit import Orbit
 
-_HORIZON = 400.0  # the radius of the sky and the floor
+_HORIZON = 800.0  # how far away the corners of the sky and the floor are
 _MIRROR = scaling(1.0, -1.0, 1.0)
 _REFLECTANCE = 0.6
 _REFLECTION_FADE = 0.5
@@ -68,15 +68,21 @@ class Dusk:
         self._floor = self._program("dusk_floor.frag")
         self._surface = self._program("dusk_surface.frag", "LIT")
         self._tiles = upload_texture(gl, _tiles())
-        self._dome = VertexArray(gl, shapes.sphere(12, 4))
-        # Rings that grow outwards keep the floor's triangles from being slivers.
-        radii = np.array([_HORIZON, 60.0, 12.0, 0.0])
-        ground = shapes.revolved(radii, np.zeros(4), 12)
-        self._ground = VertexArray(gl, shapes.sheet(ground, ground))
-        self._knot = VertexArray(gl, shapes.torus_knot(2, 3, 0.235, 160, 16))
+        # The floor is the base of a tetrahedron, and the sky is its other three faces.
+        base = shapes.revolved(np.array([_HORIZON]), np.zeros(1), 3)[0, :3]
+        corners = np.array([*base, (0.0, _HORIZON, 0.0)])
+        sides = np.array([[0, 1, 3], [1, 2, 3], [2, 0, 3]])
+        self._ground = VertexArray(gl, Geometry(np.array([[0, 1, 2]]), corners, corners))
+        self._dome = VertexArray(gl, Geometry(sides, corners, corners))
         self._hills = VertexArray(gl, _hills())
-        self._ball = VertexArray(gl, shapes.sphere(40, 20))
+        self._knot = VertexArray(gl, shapes.torus_knot(2, 3, 0.235, 150, 14))
+        self._ball = VertexArray(gl, shapes.sphere(36, 16))
         self._gem = VertexArray(gl, shapes.icosahedron())
+        # Reflections are faint, and a blended triangle costs far more than an opaque one.
+        self._coarser = {
+            self._knot: VertexArray(gl, shapes.torus_knot(2, 3, 0.235, 90, 8)),
+            self._ball: VertexArray(gl, shapes.sphere(24, 10)),
+        }
 
     def camera(self, aspect: float) -> Orbit:
         distance = 7.9 * max(1.0, 1.7 / aspect)
@@ -97,13 +103,12 @@ class Dusk:
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
         self._draw_backdrop([gem, *others])
 
-        hills = _Thing(self._hills, _ROCK, (0.0, 0.0, 0.0), 1.0)
-        things = sorted([gem, *others, hills], key=lambda thing: _nearness(thing, eye))
+        things = sorted([gem, *others], key=lambda thing: _nearness(thing, eye))
         solids = [thing for thing in things if thing.finish.opacity == 1.0]
         glass = [thing for thing in things if thing.finish.opacity < 1.0]
         gl.glEnable(gl.GL_CULL_FACE)
         self._draw_reflections(solids, glass)
-        self._draw_things(solids)
+        self._draw_things([*solids, _Thing(self._hills, _ROCK, (0.0, 0.0, 0.0), 1.0)])
         self._draw_outline(gem)
         self._draw_glass(glass)
         gl.glDisable(gl.GL_CULL_FACE)
@@ -138,7 +143,7 @@ class Dusk:
         self._floor.use(to_world=matrices.IDENTITY, **shadows)
         gl.glBindTexture(gl.GL_TEXTURE_2D, self._tiles)
         self._ground.draw()
-        self._sky.use(to_world=scaling(_HORIZON, _HORIZON, _HORIZON))
+        self._sky.use(to_world=matrices.IDENTITY)
         self._dome.draw()
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)  # the reflections lie behind the floor
 
@@ -189,7 +194,8 @@ class Dusk:
                 glow=thing.finish.glow,
                 opacity=(thing.finish.opacity * strength, strength, fade),
             )
-            thing.shape.draw()
+            shape = self._coarser.get(thing.shape) if mirrored else None
+            (shape or thing.shape).draw()
 
 
 def _nearness(thing: _Thing, eye: Vector) -> float:

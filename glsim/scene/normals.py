@@ -7,6 +7,9 @@ from glsim.scene.vectors import Floats, Integers, dot, length, normalized
 
 # Smooths a prism of nine sides or more, and keeps a 45° chamfer sharp.
 CREASE_DEGREES = 42.0
+# A mesh with so few creases is a scan or a sculpture, where they would show as ragged specks.
+ORGANIC_CREASE_SHARE = 0.01
+ORGANIC_CREASE_DEGREES = 80.0
 
 
 def face_normals(positions: Floats, triangles: Integers) -> Floats:
@@ -65,7 +68,10 @@ def _smooth_fans(triangles: Integers, faces: Floats) -> Integers:
     a, b = order[:-1], order[1:]
     shared = (start[a] == end[b]) & (end[a] == start[b])
     a, b = a[shared], b[shared]
-    smooth = dot(faces[a // 3], faces[b // 3]) > sin_cos(CREASE_DEGREES)[1]
+    cosines = dot(faces[a // 3], faces[b // 3])
+    smooth = cosines > sin_cos(CREASE_DEGREES)[1]
+    if np.count_nonzero(~smooth) < ORGANIC_CREASE_SHARE * len(smooth):
+        smooth = cosines > sin_cos(ORGANIC_CREASE_DEGREES)[1]
     a, b = a[smooth], b[smooth]
     return _components(
         triangles.size, np.concatenate([a, following[a]]), np.concatenate([following[b], b])

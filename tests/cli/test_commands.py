@@ -68,6 +68,13 @@ def test_check_fails_on_one_wrong_bit(folder, monkeypatch, capsys, buffer, name)
     assert names(folder) == ["square.obj"]
 
 
+def test_an_empty_picture_gets_a_warning(folder, capsys):
+    samples.write(folder, "line.obj", "v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3\n")
+    for name, warned in (("square.obj", False), ("line.obj", True)):
+        assert main(["render", name, "-o", "out.png", "--backend", "reference", *SMALL]) == 0
+        assert ("cover no pixel" in capsys.readouterr().err) == warned
+
+
 def test_a_missing_texture_is_named_and_the_model_is_still_drawn(folder, capsys):
     samples.write(folder, "a.glb", samples.glb(samples.textured_gltf("wood\x1b[2J.png")))
     assert main(["render", "a.glb", "-o", "out.jpg", "--backend", "reference", *SMALL]) == 0

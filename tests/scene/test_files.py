@@ -119,6 +119,24 @@ def test_only_a_regular_file_is_read(tmp_path):
             load_model(tmp_path / name)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("outline", "area"),
+    [
+        ("00 50 53 43 41 31 33 23 21 11 13 03", 11),
+        ("00 30 33 03 00 11 12 22 21 11", 8),
+    ],
+    ids=["comb", "frame"],
+)
+def test_a_concave_obj_face_keeps_its_hollows(load, outline, area, order):
+    corners = outline.split()[::order]
+    text = "".join(f"v {x} 7 {z}\n" for x, z in corners)
+    face = " ".join(str(number + 1) for number in range(len(corners)))
+    a, b, c = np.transpose(triangles(load("a.obj", f"{text}f {face}")), (1, 0, 2))
+    areas = np.cross(c - a, b - a)[:, 1] / 2 * order
+    assert (areas.min() >= 0, areas.sum()) == (True, area)
+
+
 def test_stl_has_z_up_unless_told_otherwise(load):
     assert triangles(load("a.stl", SQUARE_STL, up=None))[0] == ((0, 0, -1), (0, 0, 0), (1, 0, -1))
 

@@ -30,6 +30,15 @@ def test_a_cylinder_has_smooth_sides_and_flat_caps():
     assert (normals[triangles[caps]] == faces[caps, None]).all()
 
 
+@pytest.mark.parametrize(("rows", "creased"), [(5, True), (101, False)])
+def test_a_moderate_fold_is_a_crease_unless_the_mesh_is_smooth_nearly_everywhere(rows, creased):
+    x, y = np.meshgrid(np.linspace(-1, 1, rows), np.linspace(-1, 1, rows))
+    grid = np.dstack([x, y, np.abs(y) / 2])  # folded by 53°
+    roof = shapes.sheet(grid, grid)
+    _, copied, _ = creased_normals(roof.positions, roof.triangles)
+    assert len(copied) == rows * rows + rows * creased
+
+
 def test_a_vertex_of_twenty_thousand_triangles_is_smoothed_whole():
     grid = shapes.revolved(np.array([1.0, 0]), np.array([0.0, 1]), 20_000)
     cone = shapes.sheet(grid, grid)

@@ -6,9 +6,11 @@ from functools import cache
 
 from trimesh.exchange.obj import load_obj
 
+from glsim.matrices import Vector
 from glsim.scene.files import meshes
 from glsim.scene.files.folder import Folder
 from glsim.scene.model import Alpha, Material, ModelError, Part, Texture
+from glsim.scene.polygons import triangulate
 
 type _Statements = dict[str, str]
 
@@ -31,7 +33,7 @@ def read_obj(data: bytes, folder: Folder) -> list[Part]:
     if re.search(r"\n(?:l|p|curv|surf) ", text):
         folder.warn(meshes.NOT_SURFACES)
     library = _library(text, folder)
-    text, names = _grouped_by_material(_with_absolute_indices(text))
+    text, names = _grouped_by_material(_without_concave_faces(_with_absolute_indices(text)))
 
     @cache
     def material(name: str, has_tex_coords: bool) -> Material | None:
@@ -88,6 +90,24 @@ def _with_absolute_indices(text: str) -> str:
         elif keyword == "f":
             lines[number] = " ".join(["f", *map(absolute, rest.split())])
     return "\n".join(lines)
+
+
+def _without_concave_faces(text: str) -> str:
+    """trimesh cuts each face into a fan, which would fill the hollows of a concave one."""
+
+    @cache
+    def vertices() -> list[Vector]:
+        found = re.findall(r"\nv +(\S+) +(\S+) +(\S+)", text)
+        return [(float(x), float(y), float(z)) for x, y, z in found]
+
+    def cut(face: re.Match[str]) -> str:
+        corners = face[1].split()
+        triangles = triangulate([vertices()[int(c.partition("/")[0]) - 1] for c in corners])
+        if triangles is None:
+            return face[0]
+        return "".join(f"\nf {corners[a]} {corners[b]} {corners[c]}" for a, b, c in triangles)
+
+    return re.sub(r"\nf((?: +\S+){5,})", cut, text)
 
 
 def _grouped_by_material(text: str) -> tuple[str, list[str]]:
