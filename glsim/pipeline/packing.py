@@ -1,7 +1,9 @@
 """Pixels in the client's memory: formats, types, and the layout that glPixelStore describes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,10 +32,15 @@ class PixelFormat(Enum):
     LUMINANCE_ALPHA = "la"
     DEPTH_COMPONENT = "d"
     STENCIL_INDEX = "s"
+    COLOR_INDEX = "i"
 
     @property
     def is_color(self) -> bool:
         return self.value not in ("d", "s")
+
+    @property
+    def is_index(self) -> bool:
+        return self.value in ("i", "s")
 
 
 class PixelType(Enum):
@@ -59,6 +66,7 @@ class PixelType(Enum):
     UNSIGNED_INT_8_8_8_8_REV = "u4", (8, 8, 8, 8), True
     UNSIGNED_INT_10_10_10_2 = "u4", (10, 10, 10, 2)
     UNSIGNED_INT_2_10_10_10_REV = "u4", (10, 10, 10, 2), True
+    BITMAP = "uint8"  # eight pixels to the byte
 
     def __init__(self, dtype: str, bits: tuple[int, ...] = (), low_first: bool = False) -> None:
         self.dtype = np.dtype(dtype)
@@ -80,6 +88,10 @@ class PixelStore(NamedTuple):
         """As it applies to images of fewer than three dimensions."""
         return self._replace(image_height=0, skip_images=0)
 
+    @property
+    def bit_order(self) -> Literal["little", "big"]:
+        return "little" if self.lsb_first else "big"
+
 
 class Pixels(NamedTuple):
     """Where a block of pixels lies in memory, and what its bytes mean."""
@@ -95,50 +107,91 @@ class Pixels(NamedTuple):
         return 1 if self.type.masks else len(self.format.value)
 
     @property
-    def strides(self) -> tuple[int, int, int]:
-        """The bytes from one pixel, row and image to the next."""
+    def bits(self) -> int:
+        """Of one pixel."""
+        return 1 if self.type is PixelType.BITMAP else 8 * self.elements * self.type.dtype.itemsize
+
+    @property
+    def strides(self) -> tuple[int, int]:
+        """The bytes from one image, and from one row, to the next."""
         (width, height, _), store = self.size, self.store
-        pixel = self.elements * self.type.dtype.itemsize
-        row = -(-pixel * (store.row_length or width) // store.alignment) * store.alignment
-        return pixel, row, row * (store.image_height or height)
+        row_bits = self.bits * (store.row_length or width)
+        row = -(-row_bits // (8 * store.alignment)) * store.alignment
+        return row * (store.image_height or height), row
 
     @property
     def start(self) -> int:
-        (pixel, row, image), store = self.strides, self.store
-        return store.skip_pixels * pixel + store.skip_rows * row + store.skip_images * image
+        """The byte that holds the first pixel."""
+        (image, row), store = self.strides, self.store
+        return (
+            store.skip_images * image + store.skip_rows * row + store.skip_pixels * self.bits // 8
+        )
 
     @property
     def end(self) -> int:
         """The bytes that the memory must hold. The last row needs no padding."""
-        (width, height, depth), (pixel, row, image) = self.size, self.strides
+        (_, height, depth), (image, row) = self.size, self.strides
         if 0 in self.size:
             return 0
-        return self.start + (depth - 1) * image + (height - 1) * row + width * pixel
+        return self.start + (depth - 1) * image + (height - 1) * row + self._row_bytes
 
-    def view(self, memory: Bytes) -> NDArray[Any]:
-        """The elements in place, shaped (depth, height, width, elements). No side is zero."""
+    def load(self, memory: Bytes) -> NDArray[Any]:
+        """The elements, shaped (depth, height, width, elements). No side is zero.
+
+        They are a view of the memory, unless they are bits.
+        """
+        if self.type is PixelType.BITMAP:
+            return self._bits(memory)[..., self._bit_columns, None]
         dtype = self.type.dtype.newbyteorder() if self.store.swap_bytes else self.type.dtype
-        shape = (*self.size[::-1], self.elements)
-        return np.ndarray(shape, dtype, memory, self.start, (*self.strides[::-1], dtype.itemsize))
+        strides = (*self.strides, self.bits // 8, dtype.itemsize)
+        return np.ndarray((*self.size[::-1], self.elements), dtype, memory, self.start, strides)
+
+    @contextmanager
+    def editing(self, memory: Bytes) -> Iterator[NDArray[Any]]:
+        """The elements as `load` gives them. What is written to them reaches the memory."""
+        if self.type is not PixelType.BITMAP:
+            yield self.load(memory)
+            return
+        bits = self._bits(memory)
+        yield bits[..., self._bit_columns, None]
+        self._rows(memory)[...] = np.packbits(bits, axis=-1, bitorder=self.store.bit_order)
+
+    @property
+    def _bit_columns(self) -> slice:
+        """The bits of a row's bytes that are its pixels."""
+        first = self.store.skip_pixels * self.bits % 8
+        return slice(first, first + self.size[0] * self.bits)
+
+    @property
+    def _row_bytes(self) -> int:
+        return -(-int(self._bit_columns.stop) // 8)
+
+    def _rows(self, memory: Bytes) -> Bytes:
+        shape = (self.size[2], self.size[1], self._row_bytes)
+        return np.ndarray(shape, np.uint8, memory, self.start, (*self.strides, 1))
+
+    def _bits(self, memory: Bytes) -> Bytes:
+        return np.unpackbits(self._rows(memory), axis=-1, bitorder=self.store.bit_order)
 
 
 def decode(elements: NDArray[Any], format: PixelFormat, type: PixelType) -> Numbers:
-    """RGBA, or one depth or stencil value, from the elements of each pixel."""
+    """RGBA, or one depth or index, from the elements of each pixel."""
     if type.masks:
         values = ((elements.astype(np.int64) >> type.shifts) & type.masks) / type.masks
-    elif type.dtype.kind == "f" or format is PixelFormat.STENCIL_INDEX:
+    elif type.dtype.kind == "f" or format.is_index:
         values = formats.to_floats(elements, np.float64)
     else:
         values = np.maximum(elements / float(np.iinfo(type.dtype).max), -1.0)
-    return _to_rgba(values, format, 1) if format.is_color else values
+    return _to_rgba(values, format, 1) if format.is_color and not format.is_index else values
 
 
 def encode(values: Numbers, format: PixelFormat, type: PixelType) -> NDArray[Any]:
     """The inverse of `decode`. Luminance is taken from red."""
-    if format is PixelFormat.STENCIL_INDEX:
+    if format.is_index:
         if type.dtype.kind == "f":
-            return values.astype(type.dtype)
-        return (values.astype(np.int64) & np.iinfo(type.dtype).max).astype(type.dtype)
+            return formats.to_floats(values, type.dtype)
+        mask = 1 if type is PixelType.BITMAP else np.iinfo(type.dtype).max
+        return (values.astype(np.int64) & mask).astype(type.dtype)
     if format.is_color:
         values = _from_rgba(values, format)
     if type.masks:
@@ -151,9 +204,8 @@ def encode(values: Numbers, format: PixelFormat, type: PixelType) -> NDArray[Any
     return formats.to_fixed(values, np.iinfo(type.dtype).max, lowest).astype(type.dtype)
 
 
-def unpack(memory: Bytes, pixels: Pixels, internal: InternalFormat) -> Words:
-    """New texels from the client's pixels."""
-    elements = pixels.view(memory)
+def unpack(elements: NDArray[Any], pixels: Pixels, internal: InternalFormat) -> Words:
+    """New texels from the elements of colour or depth pixels."""
     if pixels.type is PixelType.UNSIGNED_BYTE and internal.layout is Layout.UNORM8:
         rgba = _to_rgba(elements, pixels.format, 255)
         return formats.bytes_to_texels(rearrange(rgba, "rgba", internal.base.value, 255))

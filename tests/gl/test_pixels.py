@@ -105,7 +105,10 @@ def formats_for(type):
     return ["RED", "GREEN", "ALPHA", "RG", "BGR", "BGRA", "LUMINANCE", "LUMINANCE_ALPHA"]
 
 
-@pytest.mark.parametrize("type", PixelType, ids=lambda type: type.name)
+COLOR_TYPES = [type for type in PixelType if type is not PixelType.BITMAP]
+
+
+@pytest.mark.parametrize("type", COLOR_TYPES, ids=lambda type: type.name)
 def test_every_type_unpacks_and_packs_as_on_mesa(gl, type):
     random = np.random.default_rng(2)
     data = random.integers(0, 256, 64 * type.dtype.itemsize, np.uint8).view(type.dtype)
