@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from PIL import Image
 
 import glsim
 from glsim.cli import main
+from glsim.compute.device import Device
 from tests.scene import samples
 
 SMALL = ["--size", "48x32"]
@@ -124,6 +126,15 @@ def test_a_failed_write_keeps_the_old_file(folder, monkeypatch, fault, status):
 def test_info_lists_the_chosen_device_and_its_self_test(capsys):
     assert main(["info"]) == 0
     assert "Passed" in capsys.readouterr().out
+
+
+def test_info_fails_when_the_self_test_does(monkeypatch, capsys):
+    failed = SimpleNamespace(passed=False, rows=[("Divide", "off by [1] ulp")])
+    monkeypatch.setattr(Device, "self_test", lambda self, cached=True: failed)
+    assert main(["info"]) == 1
+    printed = capsys.readouterr()
+    assert "off by [1] ulp" in printed.out
+    assert "failed the self-test" in printed.err
 
 
 def test_the_module_runs_and_help_imports_nothing_slow():
