@@ -21,6 +21,8 @@ from glsim.pipeline.backend import Backend, Statistics
 from glsim.pipeline.limits import MAX_TARGET_SIZE
 from glsim.pipeline.storage import Image, Layout, Words
 from glsim.state.machine import State
+from glsim.state.residency import DEFAULT_BUDGET
+from glsim.whole_files import write_whole
 
 if TYPE_CHECKING:
     from glsim.compute.backend import ComputeBackend
@@ -36,7 +38,8 @@ class Context:
 
     `with` makes it current, and at the end closes it and restores the context that was current.
     Without `backend` or `device`, the reference draws if no device can. A Backend object stays the
-    caller's to close, so contexts may share one.
+    caller's to close, so contexts may share one. Past `texture_budget` bytes, textures take turns
+    on the device.
     """
 
     def __init__(
@@ -48,6 +51,7 @@ class Context:
         device: int | None = None,
         samples: int = 1,
         profile: Literal["compatibility", "core"] = "compatibility",
+        texture_budget: int = DEFAULT_BUDGET,
     ) -> None:
         self.width, self.height = operator.index(width), operator.index(height)
         if not (0 < self.width <= MAX_TARGET_SIZE and 0 < self.height <= MAX_TARGET_SIZE):
@@ -56,11 +60,15 @@ class Context:
             )
         if profile not in ("compatibility", "core"):
             raise ValueError(f"`profile` is {profile!r}, but must be 'compatibility' or 'core'.")
+        if operator.index(texture_budget) < 0:
+            raise ValueError(f"`texture_budget` is {texture_budget} bytes, but cannot be negative.")
         if samples != 1:
             raise Unsupported(f"`samples` is {samples}, but glsim has no multisampling.")
         self._owns_backend = backend is None or isinstance(backend, str)
         self.backend = _open_backend(backend, device)
-        state = State.initial(self.backend, self.width, self.height, core=profile == "core")
+        state = State.initial(
+            self.backend, self.width, self.height, profile == "core", texture_budget
+        )
         self._state: State | None = state
         self._target = state.draw_framebuffer.target
         self._outer: Context | None = None
@@ -118,7 +126,7 @@ class Context:
         traceback: TracebackType | None,
     ) -> None:
         if error is not None and self._state is not None:
-            self._state.queue.commands.clear()  # a Mismatch must not hide the error
+            self._state.queue.discard()  # a Mismatch must not hide the error
         outer, self._outer = self._outer, None
         try:
             self.close()
@@ -149,14 +157,7 @@ class Context:
             raise ValueError(f"{path} does not end in the extension of an image format, like .png.")
         picture, encoded = Pillow.fromarray(self.color()), io.BytesIO()
         (picture.convert("RGB") if format == "JPEG" else picture).save(encoded, format)
-        partial = path.with_name(f".{os.getpid()}-{threading.get_ident()}.partial")
-        try:
-            partial.write_bytes(encoded.getvalue())
-            partial.replace(path)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        finally:
-            partial.unlink(missing_ok=True)
+        write_whole(path, encoded.getvalue())
 
     def _read(self, image: Image | None) -> Words:
         assert image is not None

@@ -19,6 +19,10 @@ def fixed_function(state: State) -> Executable:
     raise Unsupported("glsim has no fixed-function pipeline. Call glUseProgram before drawing.")
 
 
+def executable_for(state: State, topology: int, material_arrays: bool = False) -> Executable:
+    return state.executable or fixed_function(state)
+
+
 def make_draw(state: State, executable: Executable, geometry: Geometry) -> Draw:
     target, program = state.draw_framebuffer.target, executable.program
     key = (

@@ -1,5 +1,7 @@
 """Commands wait here until something reads their result, so that the backend gets large batches."""
 
+from collections.abc import Callable
+
 from glsim.pipeline.backend import Backend
 from glsim.pipeline.commands import Command
 from glsim.pipeline.storage import Box, Image, Words
@@ -10,11 +12,12 @@ COMMAND_BYTES = 4 << 10
 
 
 class Queue:
-    __slots__ = ("backend", "commands", "room")
+    __slots__ = ("backend", "commands", "complete", "room")
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.commands: list[Command] = []
+        self.complete: Callable[[list[Command]], None] | None = None
         self.room = BUDGET_BYTES
 
     def add(self, command: Command, size: int = 0) -> None:
@@ -24,6 +27,13 @@ class Queue:
         if self.room <= 0:
             self.flush()
 
+    def defer(self, command: Command, size: int, complete: Callable[[list[Command]], None]) -> int:
+        """Holds a place, whose index it returns. At the next flush, `complete` fills every one."""
+        self.commands.append(command)
+        self.complete = complete
+        self.room -= COMMAND_BYTES + size
+        return len(self.commands) - 1
+
     def charge(self, size: int) -> None:
         """Counts storage that its object gave up, but that waiting commands may keep alive."""
         self.room -= size
@@ -32,8 +42,16 @@ class Queue:
 
     def flush(self) -> None:
         commands, self.commands, self.room = self.commands, [], BUDGET_BYTES
+        complete, self.complete = self.complete, None
+        if complete:
+            complete(commands)
         if commands:
             self.backend.execute(commands)
+
+    def discard(self) -> None:
+        if self.complete:
+            self.complete(self.commands)
+        self.commands, self.complete = [], None
 
     def finish(self) -> None:
         self.flush()

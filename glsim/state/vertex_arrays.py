@@ -32,7 +32,9 @@ SECONDARY_COLOR = BUILTIN_ATTRIBUTE_LOCATIONS["gl_SecondaryColor"]
 FOG_COORDINATE = BUILTIN_ATTRIBUTE_LOCATIONS["gl_FogCoord"]
 TEXTURE_COORDINATE = BUILTIN_ATTRIBUTE_LOCATIONS["gl_MultiTexCoord0"]  # and the other units'
 EDGE_FLAG = BUILTIN_ATTRIBUTE_LOCATIONS["__edge_flag_in"]
-COLOR_INDEX = EDGE_FLAG + 1  # kept for glGet: no program reads it in RGBA mode
+COLOR_INDEX = (
+    max(BUILTIN_ATTRIBUTE_LOCATIONS.values()) + 1
+)  # kept for glGet: no program reads it in RGBA mode
 
 DEFAULT_VALUE = struct.pack("4f", 0, 0, 0, 1)
 _DEFAULT_VALUES = {
@@ -41,10 +43,6 @@ _DEFAULT_VALUES = {
     EDGE_FLAG: struct.pack("4f", 1, 0, 0, 1),
     COLOR_INDEX: struct.pack("4f", 1, 0, 0, 1),
 }
-
-
-def default_value(location: int) -> bytes:
-    return _DEFAULT_VALUES.get(location, DEFAULT_VALUE)
 
 
 class Pointer(NamedTuple):
@@ -148,7 +146,7 @@ class CurrentValues(dict[int, bytes]):
     """Four words for each attribute location."""
 
     def __missing__(self, location: int) -> bytes:
-        value = self[location] = default_value(location)
+        value = self[location] = _DEFAULT_VALUES.get(location, DEFAULT_VALUE)
         return value
 
 

@@ -1,0 +1,109 @@
+"""glBegin and glEnd.
+
+Looking at the state costs more than a small block's vertices do. So a block leaves a layer behind,
+which the first call that may change the state takes away. While it is still there, the next block
+joins the same draw without a look.
+"""
+
+from typing import Any
+
+from glsim.errors import InvalidOperation
+from glsim.pipeline.geometry import Geometry, Topology, VertexInput
+from glsim.state.dispatch import Effect, Entry, Handler, Layer
+from glsim.state.draw import executable_for, make_draw
+from glsim.state.immediate.merging import joinable
+from glsim.state.immediate.stream import Run, Stream
+from glsim.state.machine import State
+
+_VERTEX_BYTES = 128  # about what a waiting vertex with a few attributes holds
+
+NO_VERTICES = {topology: Geometry(topology, VertexInput(()), 0, 0) for topology in Topology}
+
+
+def begin(state: State, topology: Topology) -> None:
+    stream = state.immediate.stream
+    stream.is_open, stream.topology = True, topology
+    first = stream.first = len(stream.positions)
+    if stream.run is None:  # glPopAttrib, for one, changes current values and no track
+        current = state.current_values
+        for location, track in stream.tracks.items():
+            track[first] = current[location]
+    state.dispatch = state.dispatch.toggled[_IN_BLOCK]
+
+
+def end(state: State) -> None:
+    stream, queue = state.immediate.stream, state.queue
+    if not stream.is_open:
+        raise InvalidOperation("there is no glBegin to end.")
+    stream.is_open = False
+    state.dispatch = state.dispatch.toggled[_IN_BLOCK]
+    run, last = stream.run, len(stream.positions)
+    if last == stream.first:
+        return
+    if (
+        run is None
+        or stream.topology not in run.joinable
+        or queue.commands[-1] is not run.draw
+        or state.draw_framebuffer.target is not run.draw.target  # Context.swap_buffers is no call
+    ):
+        if state.immediate.capture is not None:
+            _capture(state, stream)
+            return
+        run = _find_run(state, stream)
+    run.blocks.append((stream.topology, last - stream.first))
+    run.end = last
+    queue.charge(_VERTEX_BYTES * (last - stream.first))
+
+
+def _find_run(state: State, stream: Stream) -> Run:
+    """The last run, if the calls since it left the state as it was, or else a new one."""
+    topology, first, queue = stream.topology, stream.first, state.queue
+    stream.run = None
+    executable = executable_for(state, topology, stream.material_change > first)
+    draw = make_draw(state, executable, NO_VERTICES[topology])
+    run = stream.runs[-1] if stream.runs else None
+    if not (
+        run
+        and run.draw.uniforms == draw.uniforms
+        and run.draw[:3] == draw[:3]
+        and run.draw.textures == draw.textures
+        and topology in run.joinable
+        and run.end == first
+        and queue.commands[-1] is run.draw
+    ):
+        tracks = stream.tracks
+        for location in executable.program.locations:
+            if location not in tracks:
+                tracks[location] = {0: state.current_values[location]}
+        index = queue.defer(draw, len(draw.uniforms), stream.complete)
+        run = Run(draw, index, joinable(draw, topology), first, first, [])
+        stream.runs.append(run)
+    stream.run = run
+    if _UNCHANGED not in state.dispatch.layers:
+        state.dispatch = state.dispatch.toggled[_UNCHANGED]
+    return run
+
+
+def _capture(state: State, stream: Stream) -> None:
+    raise NotImplementedError
+
+
+def inside_block() -> InvalidOperation:
+    return InvalidOperation("this function cannot be called between glBegin and glEnd.")
+
+
+def _refuse(state: State, *arguments: Any) -> None:
+    raise inside_block()
+
+
+def _notice_changes(entry: Entry, inner: Handler) -> Handler:
+    def call(state: State, *arguments: Any) -> Any:
+        state.immediate.stream.run = None
+        state.dispatch = state.dispatch.toggled[_UNCHANGED]
+        return inner(state, *arguments)
+
+    return call if entry.effect is Effect.STATE else inner
+
+
+_UNCHANGED = Layer(10, _notice_changes)
+_IN_BLOCK = Layer(20, lambda entry, inner: inner if entry.in_primitive else _refuse)

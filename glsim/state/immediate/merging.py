@@ -1,0 +1,135 @@
+"""Makes one Geometry of many glBegin blocks."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from glsim.glsl import ir
+from glsim.glsl.program import Program
+from glsim.pipeline.commands import Draw
+from glsim.pipeline.geometry import (
+    ComponentType,
+    Geometry,
+    Indices,
+    Topology,
+    VertexArray,
+    VertexInput,
+)
+from glsim.pipeline.state import PolygonMode
+from glsim.pipeline.storage import Buffer, Words
+from glsim.state.immediate.assembly import CORNERS, FAMILIES, Block, Integers, assemble
+from glsim.state.vertex_arrays import EDGE_FLAG
+
+_NOTHING: frozenset[Topology] = frozenset()
+_LINES = frozenset([Topology.LINES])
+_RELATIVES = {
+    topology: frozenset(other for other in Topology if FAMILIES[other] is family)
+    for topology, family in FAMILIES.items()
+}
+_MOST_REMEMBERED_VERTICES = 1024
+
+
+class Columns:
+    """Attributes in one buffer, with four words for each vertex."""
+
+    def __init__(self, values: Mapping[int, Words]) -> None:
+        self.buffer = Buffer(b"".join([column.tobytes() for column in values.values()]))
+        words = np.frombuffer(self.buffer.initial, np.uint32).reshape(len(values), -1, 4)
+        self.values = dict(zip(values, words, strict=True))
+        self._arrays = {
+            location: VertexArray(self.buffer, index * words[0].nbytes, 16, 4, ComponentType.FLOAT)
+            for index, location in enumerate(values)
+        }
+        self._inputs: dict[tuple[int | None, ...], VertexInput] = {}
+
+    def input(self, locations: tuple[int | None, ...]) -> VertexInput:
+        """None, or a location that has no column, reads the draw's constants."""
+        found = self._inputs.get(locations)
+        if found is None:
+            arrays = [None if each is None else self._arrays.get(each) for each in locations]
+            found = self._inputs[locations] = VertexInput(tuple(arrays))
+        return found
+
+
+def joinable(draw: Draw, topology: Topology) -> frozenset[Topology]:
+    """The topologies that can share a draw with `topology`, in the state that `draw` has."""
+    program = draw.pipeline.program
+    if _reads_numbers(program):
+        return _NOTHING
+    if draw.dynamic.stipple_period and FAMILIES[topology] is Topology.LINES:
+        return _LINES if topology is Topology.LINES else _NOTHING  # a strip keeps a count
+    return _RELATIVES[topology]
+
+
+def is_outlined(draw: Draw) -> bool:
+    raster = draw.pipeline.raster
+    return not raster.front_mode is raster.back_mode is PolygonMode.FILL
+
+
+@lru_cache(maxsize=256)
+def _reads_numbers(program: Program) -> bool:
+    """Whether it can tell a vertex's or a primitive's place in its draw."""
+    return any(
+        isinstance(step, ir.ReadSystem)
+        and step.system in (ir.System.VERTEX_ID, ir.System.PRIMITIVE_ID)
+        for shader in (program.vertex, program.fragment)
+        for step in ir.walk(shader.body)
+    )
+
+
+def merge(
+    columns: Columns,
+    locations: tuple[int | None, ...],
+    first: int,
+    blocks: Sequence[Block],
+    outlined: bool,
+    edge_flag: bytes,
+) -> Geometry:
+    """The blocks, which start at vertex `first` and are joinable. `edge_flag` is its constant."""
+    topology, count = blocks[0]
+    if len(blocks) > 1:
+        count = sum([size for _, size in blocks])
+        corners = CORNERS.get(topology)
+        if not corners or any(kind is not topology or size % corners for kind, size in blocks):
+            if outlined and FAMILIES[topology] is Topology.TRIANGLES:
+                return _outlines(columns, locations, first, blocks, edge_flag)
+            index = _remembered_indices if count <= _MOST_REMEMBERED_VERTICES else _indices
+            indices, count = index(tuple(blocks))
+            return Geometry(FAMILIES[topology], columns.input(locations), first, count, 1, indices)
+    return Geometry(topology, columns.input(locations), first, count)
+
+
+def _indices(blocks: tuple[Block, ...]) -> tuple[Indices | None, int]:
+    corners = assemble(blocks).corners
+    return pack_indices(corners), corners.size
+
+
+_remembered_indices = lru_cache(maxsize=256)(_indices)  # a frame repeats the last one's shapes
+
+
+def pack_indices(values: Integers) -> Indices | None:
+    if not values.size:
+        return None
+    buffer = Buffer(values.astype(np.uint32).tobytes())
+    return Indices(buffer, 0, 4, int(values.min()), int(values.max()))
+
+
+def _outlines(
+    columns: Columns,
+    locations: tuple[int | None, ...],
+    first: int,
+    blocks: Sequence[Block],
+    edge_flag: bytes,
+) -> Geometry:
+    """Triangles with vertices of their own, whose edge flags hide what the topologies would."""
+    primitives = assemble(blocks)
+    end = first + sum([size for _, size in blocks])
+    flags = np.broadcast_to(np.frombuffer(edge_flag, np.uint32), (end - first, 4))
+    if EDGE_FLAG in columns.values:
+        flags = columns.values[EDGE_FLAG][first:end]
+    shown = primitives.shown_edges(flags[:, 0] != 0).reshape(-1, 1)
+    rows = primitives.corners.reshape(-1) + first
+    values = {each: column[rows] for each, column in columns.values.items() if each in locations}
+    values[EDGE_FLAG] = np.repeat(shown, 4, axis=1).astype(np.float32).view(np.uint32)
+    return Geometry(Topology.TRIANGLES, Columns(values).input(locations), 0, len(rows))
