@@ -45,7 +45,9 @@ int primitive_id(Assembly assembly) {
 }
 
 Assembly assemble(int primitive) {
-    int whole = int(uint(primitive) / uint(batch.parts));
+    int view = view_of_primitive(primitive);
+    int in_view = primitive - view * batch.view_primitives;
+    int whole = batch.parts == 1 ? in_view : in_view / 3;
     int draw_number = find_draw(whole, BY_PRIMITIVE);
     Draw draw = load_draw(draw_number * DRAW_SIZE);
     Span span = load_span(draw.span);
@@ -60,8 +62,8 @@ Assembly assemble(int primitive) {
         draw.settings,
         span.topology,
         index,
-        primitive - whole * batch.parts,
-        draw.first_vertex + instance * span.slots + slots,
+        in_view - whole * batch.parts,
+        view * batch.view_vertices + draw.first_vertex + instance * span.slots + slots,
         inner_edges(span.topology, index, span.count)
     );
 }

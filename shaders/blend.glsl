@@ -1,4 +1,5 @@
-// From a fragment's colour to the stored one. A uint is an 8-bit texel, and a uvec4 a float one.
+// From a fragment's colour to the stored one. A vec4 is stored as a uint in an 8-bit target and
+// as a uvec4 in a float one. A uint goes to an integer target.
 
 vec4 blend_factor(int factor, vec4 source, vec4 destination, vec4 constant) {
     int plain = factor & ~1;
@@ -68,3 +69,6 @@ uvec4 write_color(Blend blend, vec4 color, uvec4 stored) {
     if (blend.enabled == 1) color = blended(blend, color, load_floats(stored), blend.constant);
     return write_opaque(blend, color, stored);
 }
+
+uint write_opaque(Blend blend, uint value, uint stored) { return (blend.write_mask & 1) == 1 ? value : stored; }
+uint write_color(Blend blend, uint value, uint stored) { return write_opaque(blend, value, stored); }

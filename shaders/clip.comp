@@ -2,6 +2,7 @@
 // a clipped triangle or, under SHAPES, with the quad of a point or a line.
 
 #include "queues.glsl"
+#include "views.glsl"
 #include "draws.glsl"
 #include "projection.glsl"
 #include "clip.glsl"

@@ -1,6 +1,7 @@
 // One thread for each tile lists those that a primitive touched, so that the rest cost nothing.
 
 #include "queues.glsl"
+#include "views.glsl"
 #include "tiles.glsl"
 
 void run() {

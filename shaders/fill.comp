@@ -1,15 +1,17 @@
-// One thread for each word in a rectangle of an image or a buffer.
+// One thread for each word in a rectangle, in each layer of an image.
 
-layout(location = 0) uniform ivec4 area;  // first word, words per row, words in all, row pitch
-layout(location = 1) uniform uvec4 value;  // the four words that repeat along a row
-layout(location = 2) uniform uvec4 mask;
+uniform uvec3 extent;  // the words in a row, the rows in a layer, and the words in all
+uniform uvec3 placing;  // the first word, the pitch of rows in words, and that of layers in rows
+uniform uvec4 value;  // the four words that repeat along a row
+uniform uvec4 mask;
 
 void run() {
     uint i = uint(thread_index());
-    if (i >= uint(area.z)) return;
-    uint column = i % uint(area.y);
-    int address = area.x + int(i / uint(area.y)) * area.w + int(column);
+    if (i >= extent.z) return;
+    uint column = i % extent.x;
+    uint row = i / extent.x;
+    uint address = placing.x + (row / extent.y * placing.z + row % extent.y) * placing.y + column;
     uint bits = mask[column & 3u];
     uint kept = bits == 0xFFFFFFFFu ? 0u : filled[address] & ~bits;
-    filled[address] = kept | value[column & 3u] & bits;
+    filled[address] = kept | (value[column & 3u] & bits);
 }

@@ -1,7 +1,8 @@
-// What both raster paths need to shade a fragment. FOR_EACH_COLOR(X) expands to X(location, type)
-// for each colour image that the program writes.
+// What both raster paths need to shade a fragment. FOR_EACH_COLOR(X) expands to
+// X(location, stored type, output type) for each colour image that the program writes.
 
 #include "formats.glsl"
+#include "views.glsl"
 #include "projection.glsl"
 #include "primitive.glsl"
 #include "coverage.glsl"
@@ -10,7 +11,7 @@
 #include "blend.glsl"
 #include "tiles.glsl"
 
-#define DECLARE_OUTPUT(location, type) vec4 color##location;
+#define DECLARE_OUTPUT(location, stored, given) given color##location;
 
 struct FragmentOutputs {
     FOR_EACH_COLOR(DECLARE_OUTPUT)

@@ -3,10 +3,10 @@
 
 #include "fragment.glsl"
 
-#define DECLARE(location, type) type held##location;
-#define LOAD(location, type) held##location = target##location[owner.address];
-#define WRITE(location, type) held##location = write_color(blend, outputs.color##location, held##location);
-#define STORE(location, type) target##location[owner.address] = held##location;
+#define DECLARE(location, stored, given) stored held##location;
+#define LOAD(location, stored, given) held##location = target##location[owner.address];
+#define WRITE(location, stored, given) held##location = write_color(blend, outputs.color##location, held##location);
+#define STORE(location, stored, given) target##location[owner.address] = held##location;
 
 Owner owner;
 FOR_EACH_COLOR(DECLARE)
@@ -44,7 +44,7 @@ int next_in_tile() {
         current.x = take_bit(pending.y, current.y);
         pending.x = read_masks(mask_address(owner.tile, 0, current.x));
     }
-    return take_bit(pending.x, current.x);
+    return owner.view * batch.view_primitives + take_bit(pending.x, current.x);
 }
 
 // The next primitive whose bounds hold the pixel, or -1.
@@ -94,7 +94,7 @@ bool find_fragment() {
 
 void shade() {
     Primitive primitive = load_primitive(number);
-    Draw draw = load_draw(primitive.draw * DRAW_SIZE);
+    Draw draw = draw_in_view(primitive.draw, owner.view);
     FragmentOutputs outputs = shade_fragment(draw, primitive, load_piece(primitive, piece_index), owner.pixel);
 #if !EARLY_TESTS
     if (outputs.is_discarded || !test(primitive, outputs.depth, outputs.stencil)) return;

@@ -3,21 +3,22 @@
 #include "fragment.glsl"
 #include "visibility.glsl"
 
-#define WRITE(location, type) \
+#define WRITE(location, stored, given) \
     target##location[owner.address] = write_opaque(blend, outputs.color##location, target##location[owner.address]);
 
 void run() {
     Owner owner = find_owner();
     if (!owner.has_pixel) return;
-    uint tie = read_winners(2 * owner.address);
+    int key = 2 * pixel_number(owner.pixel, owner.view);
+    uint tie = read_winners(key);
     if (tie == NO_WINNER) return;
-    uint depth = depth_key(read_winners(2 * owner.address + 1));
-    winners[2 * owner.address] = NO_WINNER;
-    winners[2 * owner.address + 1] = NO_WINNER;
+    uint depth = depth_key(read_winners(key + 1));
+    winners[key] = NO_WINNER;
+    winners[key + 1] = NO_WINNER;
 
     ivec2 winner = tie_owner(tie);
     Primitive primitive = load_primitive(winner.x);
-    Draw draw = load_draw(primitive.draw * DRAW_SIZE);
+    Draw draw = draw_in_view(primitive.draw, owner.view);
     if (!passes(load_depth_test(draw.settings + DEPTH_TEST_AT).compare, depth, depths[owner.address])) return;
     depths[owner.address] = depth;
 

@@ -2,6 +2,7 @@
 // for clip.comp.
 
 #include "queues.glsl"
+#include "views.glsl"
 #include "draws.glsl"
 #include "projection.glsl"
 #include "assembly.glsl"

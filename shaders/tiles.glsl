@@ -3,12 +3,14 @@
 
 const int TILE_SIZE = 1 << TILE_LOG2;
 
-int tile_of(ivec2 cell) { return cell.y * batch.tiles_wide + cell.x; }
+int tile_of(ivec2 cell, int view) {
+    return view * batch.view_tiles + cell.y * batch.tiles_wide + cell.x;
+}
 
 // The roots are kept apart, as they also mark the tiles that the visibility path touches.
 int root_address(int tile) { return batch.roots + tile; }
 
-// Level 0 has a bit for each primitive, level 1 a bit for each word of level 0, and so on.
+// Level 0 has a bit for each primitive of the view, level 1 a bit for each word of level 0, and so on.
 int mask_address(int tile, int level, int word) {
     return tile * batch.mask_words + (level == 0 ? 0 : level == 1 ? batch.mask_level1 : batch.mask_level2) + word;
 }
@@ -17,6 +19,7 @@ int mask_address(int tile, int level, int word) {
 struct Owner {
     bool has_tile;
     bool has_pixel;
+    int view;
     int tile;
     uint root;
     ivec2 pixel;
@@ -29,9 +32,11 @@ Owner find_owner() {
     int entry = batch.tile_list + 2 * (owner.has_tile ? group_index() : 0);
     owner.tile = int(read_work(entry));
     owner.root = read_work(entry + 1);
-    uvec2 cell = uvec2(uint(owner.tile) % uint(batch.tiles_wide), uint(owner.tile) / uint(batch.tiles_wide));
+    owner.view = int(uint(owner.tile) / uint(batch.view_tiles));
+    uint in_view = uint(owner.tile - owner.view * batch.view_tiles);
+    uvec2 cell = uvec2(in_view % uint(batch.tiles_wide), in_view / uint(batch.tiles_wide));
     owner.pixel = ivec2(cell) * TILE_SIZE + ivec2(local_index() & TILE_SIZE - 1, local_index() >> TILE_LOG2);
     owner.has_pixel = owner.has_tile && owner.pixel.x < batch.width && owner.pixel.y < batch.height;
-    owner.address = owner.pixel.y * batch.width + owner.pixel.x;
+    owner.address = batch.first_pixel + pixel_number(owner.pixel, owner.view);
     return owner;
 }

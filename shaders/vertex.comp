@@ -1,6 +1,7 @@
 // One thread for each vertex of each instance of each draw.
 
 #include "formats.glsl"
+#include "views.glsl"
 #include "draws.glsl"
 #include "vertex_fetch.glsl"
 #include "projection.glsl"
@@ -16,9 +17,11 @@ struct VertexOutputs {
 void run() {
     int vertex = thread_index();
     if (vertex >= batch.vertices) return;
-    Draw draw = load_draw(find_draw(vertex, BY_VERTEX) * DRAW_SIZE);
+    int view = int(uint(vertex) / uint(batch.view_vertices));
+    int in_view = vertex - view * batch.view_vertices;
+    Draw draw = draw_in_view(find_draw(in_view, BY_VERTEX), view);
     Span span = load_span(draw.span);
-    uint within = uint(vertex - draw.first_vertex);
+    uint within = uint(in_view - draw.first_vertex);
     int instance = span.first_instance + int(within / uint(span.slots));
     int vertex_id = vertex_id_of(span, int(within % uint(span.slots)));
 

@@ -8,11 +8,17 @@
 
 #include "formats.glsl"
 #include "queues.glsl"
+#include "views.glsl"
 #include "projection.glsl"
 #include "primitive.glsl"
 #include "coverage.glsl"
 #include "tiles.glsl"
 #include "visibility.glsl"
+#if ACTION == WALK_BOTH
+#include "wide_atomics.glsl"
+#endif
+
+int view = 0;  // of the primitive in hand
 
 #if ACTION == WALK_BIN
 void visit(Primitive primitive, Piece piece, int piece_index, ivec2 cell) {
@@ -21,19 +27,20 @@ void visit(Primitive primitive, Piece piece, int piece_index, ivec2 cell) {
     if (!covers(piece, edges_within(piece, pixels))) return;
 
     // Whoever sets a word's first bit tells the level above.
-    int tile = tile_of(cell);
+    int tile = tile_of(cell, view);
+    int in_view = primitive.number - view * batch.view_primitives;
     bool is_first = true;
     for (int level = 0; level < 3; level++) {
-        int bit = primitive.number >> 5 * level;
+        int bit = in_view >> 5 * level;
         if (is_first) is_first = atomicOr(masks[mask_address(tile, level, bit >> 5)], 1u << (bit & 31)) == 0u;
     }
-    if (is_first) atomicOr(work[root_address(tile)], 1u << (primitive.number >> 15));
+    if (is_first) atomicOr(work[root_address(tile)], 1u << (in_view >> 15));
 }
 #else
 int marked_tile = -1;
 
 void mark(ivec2 pixel) {
-    int tile = tile_of(pixel >> TILE_LOG2);
+    int tile = tile_of(pixel >> TILE_LOG2, view);
     if (tile != marked_tile) work[root_address(tile)] = 1u;
     marked_tile = tile;
 }
@@ -43,7 +50,7 @@ int compare = 0;  // the depth function of the primitive in hand
 void visit(Primitive primitive, Piece piece, int piece_index, ivec2 pixel) {
     Edges edges = edges_at(piece, pixel);
     if (!covers(piece, edges)) return;
-    int address = pixel.y * batch.width + pixel.x;
+    int address = pixel_number(pixel, view);
     uint depth = depth_key(to_depth24(depth_at(piece, edges)));
     uint tie = tie_key(primitive.number, piece_index, compare);
 #if ACTION == WALK_DEPTH
@@ -53,7 +60,7 @@ void visit(Primitive primitive, Piece piece, int piece_index, ivec2 pixel) {
     atomicMin(winners[2 * address], tie);
     mark(pixel);
 #else
-    atomicMin(wide_winners[address], packUint2x32(uvec2(tie, depth)));
+    lower_pair(address, tie, depth);
     mark(pixel);
 #endif
 }
@@ -62,6 +69,7 @@ void visit(Primitive primitive, Piece piece, int piece_index, ivec2 pixel) {
 // The cells are numbered row by row, and this thread takes every `lanes`th from `lane`.
 void walk(int number, uint lane, uint lanes) {
     Primitive primitive = load_primitive(number);
+    view = view_of_primitive(number);
 #if ACTION != WALK_BIN
     compare = load_depth_test(load_draw(primitive.draw * DRAW_SIZE).settings + DEPTH_TEST_AT).compare;
 #endif

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import assert_never, cast
 
+import moderngl
+
 from glsim.compute.batching import Batch, batches
-from glsim.compute.device import open_device
-from glsim.compute.library import Library
+from glsim.compute.device import Device, open_device
+from glsim.compute.library import Area, Library
 from glsim.compute.options import Options
 from glsim.compute.rasterizer import Rasterizer
 from glsim.errors import DeviceError, Error
@@ -19,8 +21,8 @@ type _Step = Batch | Clear | WriteBuffer | WriteImage | Evict
 
 
 class ComputeBackend:
-    def __init__(self, device: int | None = None, options: Options | None = None) -> None:
-        self.device = open_device(device)
+    def __init__(self, device: int | Device | None = None, options: Options | None = None) -> None:
+        self.device = device if isinstance(device, Device) else open_device(device)
         self.name = f"compute on {self.device.name}"
         self.statistics = Statistics()
         self._options = options or Options()
@@ -30,11 +32,14 @@ class ComputeBackend:
                 f"{self.device.name} fails glsim's self-test, so its pixels would differ from "
                 f"other devices'. It is inexact in: {', '.join(test.failures)}."
             )
-        self._library = Library(self.device, test.arithmetic, self._options)
+        self._library = Library(self.device, test, self._options)
         self._rasterizer = self._call(Rasterizer, self.device, self._library, self._options)
 
     def execute(self, commands: Sequence[Command]) -> None:
         self._call(self._execute, commands)
+
+    def prepare(self, draw: Draw) -> None:
+        self._call(self._rasterizer.prepare, draw)
 
     def finish(self) -> None:
         self._call(self.device.finish)
@@ -44,6 +49,19 @@ class ComputeBackend:
 
     def shade_vertices(self, draw: Draw) -> Words:
         return self._call(self._rasterizer.shade_vertices, draw)
+
+    def lend[Result](self, image: Image, borrower: Callable[[moderngl.Buffer], Result]) -> Result:
+        """Calls `borrower` on the device's thread, with the buffer that holds a finished image.
+
+        This is how an image reaches a window or CUDA without passing through the host.
+        """
+
+        def on_device() -> Result:
+            surface = self._rasterizer.images.surface(image)
+            self.device.finish()
+            return borrower(surface)
+
+        return self._call(on_device)
 
     def close(self) -> None:
         del self._rasterizer, self._library
@@ -90,7 +108,7 @@ class ComputeBackend:
         rasterizer = self._rasterizer
         match step:
             case Batch():
-                self.statistics.primitives += sum(step.primitive_counts)
+                self.statistics.primitives += sum(step.primitive_counts) * len(step.views)
                 rasterizer.draw(step)
             case Clear():
                 self._clear(step)
@@ -108,8 +126,9 @@ class ComputeBackend:
         image, (x, y, width, height), texel, mask = clear
         if width == 0 or height == 0:
             return
-        words = image.layout.words
-        is_whole = (1, height, width) == image.shape[:3] and min(mask) == 0xFFFF_FFFF
+        is_whole = (width, height) == (image.width, image.height) and min(mask) == 0xFFFF_FFFF
         surface = self._rasterizer.images.surface(image, keep=not is_whole)
-        area = ((y * image.width + x) * words, width * words, height, image.width * words)
+        words = image.layout.words
+        pitch = image.width * words
+        area = Area(y * pitch + x * words, width * words, height, pitch, image.depth, image.height)
         self._library.fill(surface, area, texel, mask)

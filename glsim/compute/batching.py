@@ -1,7 +1,7 @@
 """Groups consecutive draws into batches, each of which one set of kernels can draw."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -47,7 +47,8 @@ class Batch:
 
     draws: Sequence[Draw]
     spans: Sequence[Span]
-    visibility: Visibility | None  # None for the ordered path
+    views: range
+    visibility: Visibility | None = None  # None for the ordered path
 
     @property
     def program(self) -> Program:
@@ -59,6 +60,7 @@ class Batch:
 
     @cached_property
     def primitive_counts(self) -> list[int]:
+        """Of each draw, in one view."""
         return [span.primitives * span.instances for span in self.spans]
 
     @cached_property
@@ -81,15 +83,21 @@ class Batch:
 
     @property
     def can_split(self) -> bool:
-        return len(self.draws) > 1 or self.primitive_counts[0] > 1
+        return len(self.views) > 1 or len(self.draws) > 1 or self.primitive_counts[0] > 1
+
+    def cut(self, start: int, end: int | None, visibility: Visibility | None) -> "Batch":
+        return Batch(self.draws[start:end], self.spans[start:end], self.views, visibility)
 
     def halves(self, buffers: Buffers | None) -> list["Batch"]:
-        if len(self.draws) == 1:
-            parts = spans.halves(self.spans[0], buffers)
-            return [Batch(self.draws, [span], self.visibility) for span in parts]
-        middle = len(self.draws) // 2
-        cuts = (slice(middle), slice(middle, None))
-        return [Batch(self.draws[cut], self.spans[cut], self.visibility) for cut in cuts]
+        if len(self.views) > 1:
+            middle = len(self.views) // 2
+            return [
+                replace(self, views=half) for half in (self.views[:middle], self.views[middle:])
+            ]
+        if len(self.draws) > 1:
+            middle = len(self.draws) // 2
+            return [self.cut(0, middle, self.visibility), self.cut(middle, None, self.visibility)]
+        return [replace(self, spans=[half]) for half in spans.halves(self.spans[0], buffers)]
 
 
 def batches(draws: Sequence[Draw], allow_visibility: bool) -> Iterator[Batch]:
@@ -107,7 +115,7 @@ def batches(draws: Sequence[Draw], allow_visibility: bool) -> Iterator[Batch]:
 
     for _, pairs in groupby(drawn, kernel_key):
         run_draws, run_spans = zip(*pairs, strict=True)
-        run = Batch(run_draws, run_spans, None)
+        run = Batch(run_draws, run_spans, range(run_draws[0].target.views))
         yield from _by_path(run) if allow_visibility else [run]
 
 
@@ -124,13 +132,14 @@ def _by_path(run: Batch) -> Iterator[Batch]:
     for path, stretch in groupby(paths):
         start, end = end, end + len(list(stretch))
         is_all = end - start == len(paths)
-        if path and (is_all or sum(run.primitive_counts[start:end]) >= _WORTH_A_BATCH):
+        primitives = sum(run.primitive_counts[start:end]) * len(run.views)
+        if path and (is_all or primitives >= _WORTH_A_BATCH):
             if taken < start:
-                yield Batch(run.draws[taken:start], run.spans[taken:start], None)
-            yield Batch(run.draws[start:end], run.spans[start:end], path)
+                yield run.cut(taken, start, None)
+            yield run.cut(start, end, path)
             taken = end
     if taken < end:
-        yield Batch(run.draws[taken:], run.spans[taken:], None)
+        yield run.cut(taken, None, None)
 
 
 def _visibility(pipeline: PipelineState, target: Target) -> Visibility | None:

@@ -10,7 +10,8 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -18,7 +19,7 @@ import numpy as np
 from glsim.compute import bindings, records
 from glsim.compute.bindings import Binding
 from glsim.compute.devices import choose, describe, probe_devices
-from glsim.compute.host import Host
+from glsim.compute.host import Host, create_headless
 from glsim.compute.self_test import SelfTest, recall_or_run, run_self_test
 from glsim.compute.source import GROUPS_PER_ROW, MAX_ROWS
 from glsim.errors import DeviceError, OutOfMemory
@@ -32,15 +33,16 @@ _KEPT_KERNELS = 1024
 
 
 class Device:
-    def __init__(self, index: int) -> None:
+    def __init__(self, index: int, create_native: Callable[[], Any] | None = None) -> None:
+        """A window passes `create_native`, to share objects with it. See `Host`."""
         self.statistics = Statistics()  # of the backend that is using the device
         self.waited_seconds = 0.0  # in dispatches, compiles and reads
         self._pid = os.getpid()
         self._thread = ThreadPoolExecutor(1, f"glsim-device-{index}")
-        self.call(self._open, index)
+        self.call(self._open, index, create_native or partial(create_headless, index))
 
-    def _open(self, index: int) -> None:
-        self._host = Host(index)
+    def _open(self, index: int, create_native: Callable[[], Any]) -> None:
+        self._host = Host(create_native)
         self._context = self._host.context
         self.info = describe(index, self._host)
         if self.info.problem is not None:

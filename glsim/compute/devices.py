@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
-from glsim.compute.host import Host, NoSuchDevice
+from glsim.compute.host import Host, NoSuchDevice, create_headless
 from glsim.errors import DeviceError
 
 STORAGE_BLOCKS = 16
@@ -58,7 +59,7 @@ def probe_devices() -> Iterator[DeviceInfo]:
 
 
 def _probe(index: int) -> DeviceInfo:
-    host = Host(index)
+    host = Host(partial(create_headless, index))
     try:
         return describe(index, host)
     finally:

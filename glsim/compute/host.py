@@ -3,7 +3,7 @@
 import ctypes
 import platform
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -25,11 +25,14 @@ class NoSuchDevice(DeviceError):
 
 
 class Host:
-    """An OpenGL 4.3 context, current on the thread that made it."""
+    """An OpenGL 4.3 context, current on the thread that made it.
 
-    def __init__(self, index: int) -> None:
-        with _threads_flush_denormals():
-            self._native = _create_native(index)
+    `create_native` makes it current, and returns an object with the methods of glcontext's.
+    """
+
+    def __init__(self, create_native: Callable[[], Any]) -> None:
+        with threads_flush_denormals():
+            self._native = create_native()
             self.context = _wrap(self._native)
         self._views: dict[int, int] = {}
         uint = ctypes.c_uint
@@ -55,7 +58,7 @@ class Host:
         return ctypes.CFUNCTYPE(None, *parameters)(self._native.load(name))
 
 
-def _create_native(index: int) -> Any:
+def create_headless(index: int) -> Any:
     if sys.platform != "linux" and index > 0:
         raise NoSuchDevice(f"There is no device {index}: only Linux lets glsim choose one.")
     try:
@@ -88,7 +91,7 @@ def _wrap(native: Any) -> moderngl.Context:
 
 
 @contextmanager
-def _threads_flush_denormals() -> Iterator[None]:
+def threads_flush_denormals() -> Iterator[None]:
     """Threads that start in here inherit flush-to-zero, which llvmpipe then has for free."""
     place = _FLUSH_BITS.get(platform.machine())
     if place is None or platform.libc_ver()[0] != "glibc":

@@ -14,13 +14,11 @@ from glsim.compute.bindings import (
     WINNERS,
     WORK,
 )
-from glsim.compute.source import KernelText, Walk
+from glsim.compute.source import WIDE_ATOMICS, KernelText, Walk
 from glsim.compute.stages import TextureKey
 from glsim.glsl.ir import Builtin
 from glsim.glsl.program import Program
 from glsim.pipeline.storage import Layout
-
-WIDE_ATOMICS = ("GL_ARB_gpu_shader_int64", "GL_NV_shader_atomic_int64")
 
 type TextureKeys = tuple[TextureKey | None, ...]  # None for a sampler of the other stage
 type ColorKeys = tuple[tuple[int, Layout], ...]  # (location, layout) of each image written
@@ -54,21 +52,17 @@ def stipple() -> KernelText:
 
 def walk(action: Walk) -> KernelText:
     is_wide = action is Walk.BOTH
-    wide_view = (
-        f"layout(std430, binding = {WINNERS.point}) buffer wide {{ uint64_t wide_winners[]; }};\n"
-    )
     return KernelText(
         "walk.comp",
         reads=(RECORDS, SCRATCH),
         writes=(WORK,) if is_wide else (WORK, MASKS if action is Walk.BIN else WINNERS),
-        defines={"ACTION": action},
+        defines={"ACTION": action, "WIDE_BINDING": WINNERS.point},
         extensions=WIDE_ATOMICS if is_wide else (),
-        declarations=wide_view if is_wide else "",
     )
 
 
 def collect() -> KernelText:
-    return KernelText("collect.comp", writes=(WORK,))
+    return KernelText("collect.comp", (RECORDS,), (WORK,))
 
 
 def resolve(program: Program, textures: TextureKeys, colors: ColorKeys) -> KernelText:
@@ -91,12 +85,15 @@ def _fragment(
     textures: TextureKeys,
     colors: ColorKeys,
 ) -> KernelText:
-    each_color = " ".join(f"X({i}, {bindings.element_type(layout.words)})" for i, layout in colors)
+    each_color = " ".join(
+        f"X({i}, {bindings.element_type(layout.words)}, {stages.output_type(layout)})"
+        for i, layout in colors
+    )
     return KernelText(
         file,
         reads=(RECORDS, IMAGES, SCRATCH, WORK),
         writes=(*writes, *(bindings.color_target(i, layout.words) for i, layout in colors)),
         defines={"FOR_EACH_COLOR(X)": each_color, "EARLY_TESTS": has_early_tests(program)},
-        program=stages.fragment_function(program, textures, [i for i, _ in colors]),
+        program=stages.fragment_function(program, textures, colors),
         on_tiles=True,
     )

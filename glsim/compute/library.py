@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import moderngl
 
@@ -9,7 +10,8 @@ from glsim.compute import bindings, kernels, stages
 from glsim.compute.device import Device, Kernel
 from glsim.compute.memo import WeakMemo
 from glsim.compute.options import Options
-from glsim.compute.source import LINEAR_GROUP, Arithmetic, Dialect, KernelText, assemble
+from glsim.compute.self_test import SelfTest
+from glsim.compute.source import LINEAR_GROUP, Dialect, Filtering, KernelText, assemble
 from glsim.compute.stages import TextureKey
 from glsim.glsl import ir
 from glsim.glsl.program import Program
@@ -17,7 +19,7 @@ from glsim.glsl.program import Program
 _ALL = 0xFFFF_FFFF
 
 
-@dataclass(frozen=True)
+@dataclass
 class ProgramFacts:
     vertex_samplers: frozenset[int]
     fragment_samplers: frozenset[int]
@@ -25,6 +27,15 @@ class ProgramFacts:
     point_size_slot: int
     has_loops: bool  # an array counts, as a loop clears it
     kernels: dict[Hashable, Kernel] = field(default_factory=dict)
+    is_prepared: bool = False  # then its kernels can filter in any way, so that none is missing
+
+    def keys(
+        self, textures: tuple[TextureKey, ...], samplers: frozenset[int]
+    ) -> kernels.TextureKeys:
+        """What the kernel of the stage with these samplers is specialised on."""
+        if self.is_prepared:
+            textures = tuple(key._replace(filtering=Filtering.MIPMAPPED) for key in textures)
+        return tuple(key if i in samplers else None for i, key in enumerate(textures))
 
 
 def _facts(program: Program) -> ProgramFacts:
@@ -42,24 +53,31 @@ def _facts(program: Program) -> ProgramFacts:
     )
 
 
-def only(textures: tuple[TextureKey, ...], samplers: frozenset[int]) -> kernels.TextureKeys:
-    """One stage's part of the key."""
-    return tuple(key if i in samplers else None for i, key in enumerate(textures))
+class Area(NamedTuple):
+    """The same rectangle of words in each of some layers."""
+
+    first: int
+    width: int
+    rows: int = 1
+    pitch: int = 0  # the words from one row to the next
+    layers: int = 1
+    layer_rows: int = 0  # the rows from one layer to the next
 
 
 class Library:
-    def __init__(self, device: Device, arithmetic: Arithmetic, options: Options) -> None:
+    def __init__(self, device: Device, test: SelfTest, options: Options) -> None:
         self._device = device
         self._edit = options.edit_source
         # llvmpipe reads a texel ten times as fast as storage, and pays for every idle lane.
         for_cpu = device.is_software and not options.hostile
         self.dialect = Dialect(
-            arithmetic,
+            test.arithmetic,
             tile_log2=3 if for_cpu else 4,
             texel_reads=for_cpu,
             canary=device.is_software,
             reversed=options.hostile,
         )
+        self.wide_atomics = test.wide_atomics
         self.facts = WeakMemo(_facts)
         self._plain: dict[Hashable, Kernel] = {}
 
@@ -86,19 +104,18 @@ class Library:
     def fill(
         self,
         buffer: moderngl.Buffer,
-        area: tuple[int, int, int, int],
+        area: Area,
         value: tuple[int, ...],
         mask: tuple[int, ...] = (_ALL,),
     ) -> None:
-        """`area` is in words: the first, those in a row, the rows, and the pitch of the rows."""
-        first, width, height, pitch = area
+        words = area.width * area.rows * area.layers
         kernel = self.kernel(kernels.fill)
-        kernel["area"] = (first, width, width * height, pitch)
+        kernel["extent"] = (area.width, area.rows, words)
+        kernel["placing"] = (area.first, area.pitch, area.layer_rows)
         kernel["value"] = value * (4 // len(value))
         kernel["mask"] = mask * (4 // len(mask))
         self._device.bind(bindings.FILLED, buffer)
-        self._device.dispatch(kernel, -(-width * height // LINEAR_GROUP))
+        self._device.dispatch(kernel, -(-words // LINEAR_GROUP))
 
     def fill_all(self, buffer: moderngl.Buffer, word: int = 0, first: int = 0) -> None:
-        words = buffer.size // 4 - first
-        self.fill(buffer, (first, words, 1, words), (word,))
+        self.fill(buffer, Area(first, buffer.size // 4 - first), (word,))

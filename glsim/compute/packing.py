@@ -5,11 +5,12 @@ and no Python runs for a draw that brings nothing new.
 """
 
 import struct
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glsim.compute import records
 from glsim.compute.batching import Batch
@@ -97,15 +98,14 @@ class Packer:
 
         texture_rows = rows.memo(self._texture)
         inputs = [span.input for span in batch.spans]
-        padding = bytes(-len(uniforms[0]) % ROW)
-        uniform_rows = (len(uniforms[0]) + len(padding)) // ROW
-        first_uniforms = rows.add(padding.join(uniforms) + padding)
+        uniform_table = _uniform_table(uniforms, batch)
+        first_uniforms = rows.add(uniform_table.tobytes())
         columns = {
             "first_primitive": list(accumulate(batch.primitive_counts[:-1], initial=0)),
             "first_vertex": list(accumulate(batch.vertex_counts[:-1], initial=0)),
             "span": rows.column(batch.spans, self._span),
             "settings": rows.column(zip(pipelines, dynamics, strict=True), settings),
-            "uniforms": first_uniforms + uniform_rows * np.arange(count),
+            "uniforms": first_uniforms + uniform_table[0].nbytes // ROW * np.arange(count),
             "constants": rows.column(constants, pad),
             "textures": rows.column(
                 textures, lambda each: _words(map(texture_rows.__getitem__, each))
@@ -187,6 +187,17 @@ class Packer:
         )
         images = (image for level in texture.levels for image in level)
         return record.packed() + _words(map(self._images.address, images))
+
+
+def _uniform_table(uniforms: Sequence[bytes], batch: Batch) -> NDArray[np.uint8]:
+    """Shaped (draws, views, bytes), with each view's padded to whole rows."""
+    size, views = len(batch.program.initial_uniforms), batch.views
+    if len(views) < batch.target.views:
+        uniforms = [each[views.start * size : views.stop * size] for each in uniforms]
+    shape = (len(uniforms), len(views))
+    table = np.zeros((*shape, size + -size % ROW), np.uint8)
+    table[..., :size] = np.frombuffer(b"".join(uniforms), np.uint8).reshape(*shape, size)
+    return table
 
 
 def _words(values: Iterable[int]) -> bytes:

@@ -1,16 +1,17 @@
 """Draws a batch: the order of the dispatches, and what to do when a batch is too much at once."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import moderngl
 import numpy as np
 
 from glsim.compute import bindings, kernels, spans
-from glsim.compute.batching import Batch
+from glsim.compute.batching import Batch, batches
 from glsim.compute.bindings import Binding
 from glsim.compute.device import Device, Kernel
 from glsim.compute.heap import HeapFull
-from glsim.compute.library import Library, only
+from glsim.compute.library import Library
 from glsim.compute.options import Options
 from glsim.compute.packing import Packed, Packer
 from glsim.compute.records import Header
@@ -19,6 +20,8 @@ from glsim.compute.source import LINEAR_GROUP, Walk
 from glsim.compute.storage import Buffers, Images
 from glsim.errors import DeviceError
 from glsim.pipeline.commands import Draw
+from glsim.pipeline.geometry import Topology
+from glsim.pipeline.state import Rect
 from glsim.pipeline.storage import Image, Words
 
 # With no loop in the program, this many primitives cannot use up llvmpipe's trips, even with
@@ -34,8 +37,7 @@ class Rasterizer:
         self.packer = Packer(self.buffers, self.images)
         self._scratch = Scratch(device, library, options)
         self._stipple_counter = 0  # at the end of the last batch
-        has_wide_atomics = device.extensions.issuperset(kernels.WIDE_ATOMICS)
-        self.visibility_walks = (Walk.BOTH,) if has_wide_atomics else (Walk.DEPTH, Walk.TIE)
+        self._visibility_walks = (Walk.BOTH,) if library.wide_atomics else (Walk.DEPTH, Walk.TIE)
 
     def draw(self, batch: Batch) -> None:
         for part, plan, packed in self._prepared(batch, self.buffers):
@@ -45,12 +47,22 @@ class Rasterizer:
                 for half in part.halves(self.buffers):
                     self.draw(half)
 
+    def prepare(self, draw: Draw) -> None:
+        """Draws nothing, on both paths: some drivers compile only at the first dispatch."""
+        self._library.facts(draw.pipeline.program).is_prepared = True
+        hidden = draw._replace(dynamic=draw.dynamic._replace(scissor=Rect(0, 0, 0, 0)))
+        for topology in dict.fromkeys((draw.geometry.topology, Topology.POINTS)):
+            shaped = hidden._replace(geometry=replace(draw.geometry, topology=topology))
+            for allow_visibility in (True, False):
+                for batch in batches([shaped], allow_visibility):
+                    self.draw(batch)
+
     def shade_vertices(self, draw: Draw) -> Words:
         geometry, varyings = draw.geometry, len(draw.pipeline.program.varyings)
         result = np.empty((geometry.instances, geometry.count, 4 + varyings), np.uint32)
         if result.size == 0:
             return result
-        batch = Batch([draw], [spans.every_position(geometry)], None)
+        batch = Batch([draw], [spans.every_position(geometry)], range(1))
         for part, plan, packed in self._prepared(batch, None):
             self._run_vertices(part, plan, packed)
             if self._has_tripped():
@@ -106,7 +118,7 @@ class Rasterizer:
         shade = library.program_kernel(
             kernels.resolve if batch.visibility else kernels.ordered,
             program,
-            only(packed.textures, facts.fragment_samplers),
+            facts.keys(packed.textures, facts.fragment_samplers),
             tuple((location, image.layout) for location, image in colors.items()),
         )
         surfaces = self._bind_target(
@@ -141,7 +153,8 @@ class Rasterizer:
 
     def _run_vertices(self, batch: Batch, plan: Plan, packed: Packed) -> None:
         program, library = batch.program, self._library
-        textures = only(packed.textures, library.facts(program).vertex_samplers)
+        facts = library.facts(program)
+        textures = facts.keys(packed.textures, facts.vertex_samplers)
         kernel = library.program_kernel(kernels.vertex, program, textures, packed.plain_floats)
         self._scratch.prepare(plan, packed.data, self._stipple_counter)
         self._device.bind(bindings.BUFFERS, self.buffers.heap.buffer)
@@ -154,7 +167,7 @@ class Rasterizer:
         self._for_queue(kernel(kernels.clip, batch.has_shapes), Header.CLIP_DISPATCH)
         if batch.has_stipple:
             self._device.dispatch(kernel(kernels.stipple), 1)
-        for action in self.visibility_walks if batch.visibility else (Walk.BIN,):
+        for action in self._visibility_walks if batch.visibility else (Walk.BIN,):
             self._for_queue(kernel(kernels.walk, action), Header.WALK_DISPATCH)
         self._for_each(kernel(kernels.collect), plan.layout["tiles"])
         self._for_queue(shade, Header.TILE_DISPATCH)

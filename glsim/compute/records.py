@@ -123,6 +123,8 @@ class Batch(Record):
     _fields_ = (
         *_ints("zero"),  # which the host compiler cannot know
         *_ints("draws search_step vertices primitives parts"),  # `primitives` includes the parts
+        *_ints("view_vertices view_primitives view_tiles uniform_rows"),  # in each view
+        *_ints("first_pixel"),  # of the batch's first view, in the target's images
         *_ints("width height has_depth has_stencil has_counter"),
         *_ints("tiles tiles_wide cell_log2 greater_wins"),
         *_ints("positions varyings varying_rows point_size_slot primitive_records"),  # in scratch

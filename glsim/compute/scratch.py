@@ -6,15 +6,15 @@ import moderngl
 import numpy as np
 
 from glsim.compute import bindings, records
-from glsim.compute.batching import Batch
+from glsim.compute.batching import MAX_VISIBILITY_PIXELS, Batch
 from glsim.compute.bindings import Binding
 from glsim.compute.device import Device
-from glsim.compute.library import Library
+from glsim.compute.library import Area, Library
 from glsim.compute.options import Options
 from glsim.compute.records import HEADER_WORDS, ROW, SIZE_CLASSES, Header
 from glsim.compute.source import POLYGON_SLOT
 
-# These keep the queues under 64 MiB, and the sums in walk.comp and stipple.comp within 32 bits.
+# These keep the sums in walk.comp and stipple.comp within 32 bits.
 _MAX_PRIMITIVES = 3 << 19
 _MAX_ORDERED_PRIMITIVES = 1 << 19
 
@@ -50,23 +50,33 @@ class Scratch:
     def plan(self, batch: Batch) -> Plan:
         facts, target = self._library.facts(batch.program), batch.target
         tile_log2 = self._library.dialect.tile_log2
-        vertices = sum(batch.vertex_counts)
-        primitives = sum(batch.primitive_counts) * batch.parts
+        view_vertices = sum(batch.vertex_counts)
+        view_primitives = sum(batch.primitive_counts) * batch.parts
         tiles_wide = -(-target.width >> tile_log2)
-        tiles = tiles_wide * -(-target.height >> tile_log2)
+        view_tiles = tiles_wide * -(-target.height >> tile_log2)
+        view_pixels = target.width * target.height
+        vertices, primitives, tiles, pixels = (
+            count * len(batch.views)
+            for count in (view_vertices, view_primitives, view_tiles, view_pixels)
+        )
 
         screen_vertices = vertices + POLYGON_SLOT * primitives
         primitive_records = 2 * screen_vertices + facts.varying_rows * vertices
         tile_list = max(self._roots_end, HEADER_WORDS + tiles)
         clip_queue = tile_list + 2 * tiles
         stipple = clip_queue + (1 + SIZE_CLASSES) * primitives
-        level0, level1, level2 = (-(-primitives >> 5 * level) for level in (1, 2, 3))
+        level0, level1, level2 = (-(-view_primitives >> 5 * level) for level in (1, 2, 3))
         layout = {
             "draws": len(batch.draws),
             "search_step": 1 << (len(batch.draws) - 1).bit_length() >> 1,
             "vertices": vertices,
             "primitives": primitives,
             "parts": batch.parts,
+            "view_vertices": view_vertices,
+            "view_primitives": view_primitives,
+            "view_tiles": view_tiles,
+            "uniform_rows": -(-len(batch.program.initial_uniforms) // ROW),
+            "first_pixel": batch.views.start * view_pixels,
             "width": target.width,
             "height": target.height,
             "has_depth": target.depth is not None,
@@ -95,14 +105,14 @@ class Scratch:
             bindings.WORK: 4 * (stipple + primitives),
         }
         if batch.visibility:
-            sizes[bindings.WINNERS] = 8 * target.width * target.height
+            sizes[bindings.WINNERS] = 8 * pixels
         else:
             sizes[bindings.MASKS] = 4 * tiles * layout["mask_words"]
         return Plan(layout, sizes)
 
     def fits(self, batch: Batch, plan: Plan) -> bool:
         most = _MAX_PRIMITIVES if batch.visibility else _MAX_ORDERED_PRIMITIVES
-        uniform_bytes = len(batch.draws) * len(batch.draws[0].uniforms)
+        uniform_bytes = len(batch.draws) * len(batch.views) * ROW * plan.layout["uniform_rows"]
         return (
             plan.layout["primitives"] <= most
             and uniform_bytes <= self._limit(bindings.RECORDS) // 2
@@ -115,7 +125,7 @@ class Scratch:
             self._reserve(binding, size)
         work, roots_end = self.buffers[bindings.WORK], plan.layout["tile_list"]
         if roots_end > self._roots_end:
-            self._library.fill(work, (0, roots_end, 1, roots_end), (0,))
+            self._library.fill(work, Area(0, roots_end), (0,))
             self._roots_end = roots_end
         if self._options.hostile:
             self._library.fill_all(work, _GARBAGE, first=roots_end)
@@ -137,6 +147,8 @@ class Scratch:
             bindings.SCRATCH: budget * 11 // 16,
             bindings.MASKS: budget * 4 // 16,
             bindings.RECORDS: budget // 16,
+            bindings.WINNERS: 8 * MAX_VISIBILITY_PIXELS,
+            bindings.WORK: 64 << 20,
         }
         most = self._device.max_buffer_bytes
         return min(shares.get(binding, most), most)

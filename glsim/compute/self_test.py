@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,15 @@ import platformdirs
 
 from glsim.compute import bindings, records
 from glsim.compute.self_test_operands import operands
-from glsim.compute.source import LINEAR_GROUP, Arithmetic, Dialect, KernelText, assemble
+from glsim.compute.source import (
+    LINEAR_GROUP,
+    WIDE_ATOMICS,
+    Arithmetic,
+    Dialect,
+    KernelText,
+    assemble,
+)
+from glsim.errors import DeviceError
 from glsim.glsl.arithmetic import Array, evaluate, from_words, to_words
 from glsim.glsl.ir import Kind, Op
 from glsim.pipeline.storage import Words
@@ -23,6 +31,7 @@ if TYPE_CHECKING:
 
 CANDIDATES = ("native", "fma", "double")  # the cheapest first
 _ROWS = 1 << 14
+_PLACES = 64
 
 
 def _float(op: Op, *args: Array) -> Array:
@@ -75,7 +84,8 @@ _CHECKS: dict[str, tuple[str, Callable[[Array, Array, Array], Array]]] = {
 @dataclass(frozen=True)
 class SelfTest:
     arithmetic: Arithmetic
-    failures: tuple[str, ...]
+    failures: tuple[str, ...] = ()
+    wide_atomics: bool = False  # whether the device has them, and they gave the right minima
 
     @property
     def passed(self) -> bool:
@@ -93,7 +103,17 @@ class SelfTest:
                 "Denormals",
                 "flushed " + ("by glsim" if self.arithmetic.flush_by_hand else "natively"),
             ),
+            ("64-bit atomics", "used" if self.wide_atomics else "not used"),
         ]
+
+
+def wide_atomics_text() -> KernelText:
+    return KernelText(
+        "wide_atomics_test.comp",
+        reads=(bindings.OPERANDS,),
+        defines={"ROWS": _ROWS, "PLACES": _PLACES, "WIDE_BINDING": bindings.RESULTS.point},
+        extensions=WIDE_ATOMICS,
+    )
 
 
 def kernel_text() -> KernelText:
@@ -134,36 +154,54 @@ def recall_or_run(device: "Device") -> SelfTest:
     key = hashlib.sha256(f"{device.info.name}\n{device.info.version}\n{source}".encode())
     path = Path(platformdirs.user_cache_dir("glsim"), "self-test", f"{key.hexdigest()}.json")
     with suppress(OSError, ValueError, TypeError):
-        known = Arithmetic(**json.loads(path.read_text(encoding="utf-8")))
-        if {known.divide, known.square_root} <= {*CANDIDATES}:
-            return SelfTest(known, ())
+        divide, square_root, wide_atomics = json.loads(path.read_text(encoding="utf-8"))
+        if {divide, square_root} <= {*CANDIDATES}:
+            return SelfTest(
+                Arithmetic(flush_by_hand, divide, square_root), (), wide_atomics is True
+            )
     result = _run(device, flush_by_hand)
     if result.passed:
+        choices = [result.arithmetic.divide, result.arithmetic.square_root, result.wide_atomics]
         with suppress(OSError):  # A read-only home only costs the test again.
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(asdict(result.arithmetic)), encoding="utf-8")
+            path.write_text(json.dumps(choices), encoding="utf-8")
     return result
 
 
 def _run(device: "Device", flush_by_hand: bool) -> SelfTest:
     rows = operands(_ROWS)
-    buffer = device.allocate(rows.nbytes)
-    buffer.write(rows)
-    device.bind(bindings.OPERANDS, buffer)
-    results = _results(device, kernel_text(), Arithmetic(flush_by_hand), _ROWS, len(_CHECKS))
-    return judge(rows, results, flush_by_hand)
+    dialect = Dialect(Arithmetic(flush_by_hand))
+    results = _results(device, assemble(kernel_text(), dialect), rows, (_ROWS, len(_CHECKS)))
+    return replace(judge(rows, results, flush_by_hand), wide_atomics=_has_wide_atomics(device))
 
 
 def _keeps_denormals(device: "Device") -> bool:
-    probe = KernelText("flush_probe.comp", writes=(bindings.RESULTS,))
-    return bool(_results(device, probe, Arithmetic(), 1, 1)[0, 0])
+    probe = assemble(KernelText("flush_probe.comp", writes=(bindings.RESULTS,)), Dialect())
+    return bool(_results(device, probe, np.zeros((1, 1), np.uint32), (1, 1))[0, 0])
 
 
-def _results(
-    device: "Device", kernel: KernelText, arithmetic: Arithmetic, rows: int, columns: int
-) -> Words:
-    buffer = device.allocate(4 * rows * columns)
-    device.bind(bindings.RESULTS, buffer)
+def _has_wide_atomics(device: "Device") -> bool:
+    """Two passes of 32-bit atomics do the same job where this is False."""
+    if not device.extensions.issuperset(WIDE_ATOMICS):
+        return False
+    pairs = np.random.default_rng(64).integers(0, 2**32, (_ROWS, 2), dtype=np.uint32)
+    pairs[:, 1] &= 0xC000_0001  # so that most comparisons come down to the low word
+    try:
+        found = _results(device, assemble(wide_atomics_text(), Dialect()), pairs, (_PLACES, 2))
+    except DeviceError:
+        return False
+    least = pairs.view(np.uint64).reshape(-1, _PLACES).min(axis=0)
+    return np.array_equal(found.view(np.uint64).ravel(), least)
+
+
+def _results(device: "Device", source: str, rows: Words, shape: tuple[int, int]) -> Words:
+    """Runs a thread for each row. The results start with every bit set."""
+    start = np.full(shape, 0xFFFF_FFFF, np.uint32)
+    buffers = {bindings.OPERANDS: rows, bindings.RESULTS: start}
+    for binding, words in buffers.items():
+        buffer = device.allocate(words.nbytes)
+        buffer.write(words)
+        device.bind(binding, buffer)
     device.set_batch(records.Batch())
-    device.dispatch(device.compile(assemble(kernel, Dialect(arithmetic))), -(-rows // LINEAR_GROUP))
-    return device.read(buffer, 0, rows * columns).reshape(rows, columns)
+    device.dispatch(device.compile(source), -(-len(rows) // LINEAR_GROUP))
+    return device.read(buffer, 0, start.size).reshape(shape)

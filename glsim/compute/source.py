@@ -15,6 +15,7 @@ LINEAR_GROUP_LOG2 = 6
 LINEAR_GROUP = 1 << LINEAR_GROUP_LOG2  # threads, in kernels that are not laid out on tiles
 GROUPS_PER_ROW = 32  # a dispatch is folded into rows, since each side is at most MAX_ROWS
 MAX_ROWS = 65535
+WIDE_ATOMICS = ("GL_ARB_gpu_shader_int64", "GL_NV_shader_atomic_int64")
 POLYGON_SLOT = 9  # vertices: a triangle gains at most one from each clip plane
 
 
@@ -62,7 +63,6 @@ class KernelText:
     writes: tuple[Binding, ...] = ()
     defines: Mapping[str, object] = field(default_factory=dict)
     extensions: tuple[str, ...] = ()
-    declarations: str = ""
     program: str = ""
     on_tiles: bool = False
 
@@ -85,7 +85,7 @@ _ENUMS = (
     texture.Swizzle,
     texture.Wrap,
 )
-_RECORDS = (
+_RECORDS: tuple[type[records.Record], ...] = (
     records.Draw,
     records.Span,
     records.VertexArray,
@@ -157,7 +157,6 @@ def assemble(kernel: KernelText, dialect: Dialect) -> str:
                 bindings.declare(each, is_written=each in writes, texel_reads=dialect.texel_reads)
                 for each in buffers
             ),
-            kernel.declarations,
             shaders.source("exact.glsl"),
             *(map(records.declare, _RECORDS) if bindings.RECORDS in buffers else ()),
             shaders.source("kernel.glsl"),

@@ -63,11 +63,14 @@ def vertex_function(program: Program, textures: Sequence[TextureKey | None]) -> 
 
 
 def fragment_function(
-    program: Program, textures: Sequence[TextureKey | None], locations: Sequence[int]
+    program: Program, textures: Sequence[TextureKey | None], targets: Sequence[tuple[int, Layout]]
 ) -> str:
-    """Only the colours at `locations` are computed."""
+    """Only the colours that `targets` has a location for are computed."""
     outputs = program.fragment.outputs
-    colors = [[outputs[4 * location + i] for i in range(4)] for location in locations]
+    colors = [
+        [outputs[4 * location + i] for i in range(1 if layout is Layout.UINT else 4)]
+        for location, layout in targets
+    ]
     builtins = {key: value for key, value in outputs.items() if isinstance(key, Builtin)}
     printer = _FragmentPrinter(program, textures)
     printer.print_body(
@@ -75,10 +78,7 @@ def fragment_function(
     )
     written = {key: printer.operand(value) for key, value in builtins.items()}
     fields = [
-        *(
-            f"vec4({', '.join(_as_float(printer.operand(each), each.kind) for each in color)})"
-            for color in colors
-        ),
+        *(_color(printer, color) for color in colors),
         written.get(Builtin.DEPTH) or printer.read_system(System.FRAG_Z, 0),
         f"{written[Builtin.STENCIL]} & 255" if Builtin.STENCIL in written else "-1",
         written.get(Builtin.DISCARD, "false"),
@@ -90,8 +90,17 @@ def fragment_function(
     return f"{_sampling(program, textures)}{signature} {{\n{printer.text()}}}\n"
 
 
-def _as_float(value: str, kind: Kind) -> str:
-    return value if kind is Kind.FLOAT else f"load_float(uint({value}))"
+def output_type(layout: Layout) -> str:
+    return "uint" if layout is Layout.UINT else "vec4"
+
+
+def _color(printer: Printer, components: Sequence[ir.Operand]) -> str:
+    """One word, or four floats. A value of the other kind gives its bits."""
+    values = [(printer.operand(each), each.kind) for each in components]
+    if len(values) == 1:
+        return expressions.to_word(*values[0])
+    floats = (text if kind is Kind.FLOAT else f"load_float(uint({text}))" for text, kind in values)
+    return f"vec4({', '.join(floats)})"
 
 
 def _suffix(target: TextureTarget, key: TextureKey) -> str:

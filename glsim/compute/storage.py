@@ -119,14 +119,13 @@ class Images:
     def read(self, image: Image, box: Box) -> Words:
         if image not in self._surfaces:
             return self._on_host(image)[box.slices].copy()
+        # One read takes the box's whole rows or, if it has several layers, its whole layers.
+        y, rows = (box.y, box.height) if box.depth == 1 else (0, image.height)
         pitch = image.width * image.layout.words
-        layers = [
-            self._device.read(
-                self._surfaces[image], (z * image.height + box.y) * pitch, box.height * pitch
-            ).reshape(1, box.height, image.width, -1)[:, :, box.slices[2]]
-            for z in range(box.z, box.z + box.depth)
-        ]
-        return np.ascontiguousarray(layers[0]) if len(layers) == 1 else np.concatenate(layers)
+        first = (box.z * image.height + y) * pitch
+        words = self._device.read(self._surfaces[image], first, box.depth * rows * pitch)
+        texels = words.reshape(box.depth, rows, image.width, -1)
+        return np.ascontiguousarray(texels[box._replace(y=box.y - y, z=0).slices])
 
     def evict(self, image: Image) -> None:
         if image in self._surfaces:

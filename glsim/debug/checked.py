@@ -43,6 +43,10 @@ class CheckedBackend:
         if difference := self._run(commands, images):
             raise self._locate(start, commands, images, difference, first_draw)
 
+    def prepare(self, draw: Draw) -> None:
+        self.tested.prepare(draw)
+        self.reference.prepare(draw)
+
     def finish(self) -> None:
         self.tested.finish()
         self.reference.finish()

@@ -35,6 +35,12 @@ class Backend(Protocol):
     def execute(self, commands: Sequence[Command]) -> None:
         """Starts the commands, with the result of running them one after another."""
 
+    def prepare(self, draw: Draw) -> None:
+        """Compiles what any draw needs that has this one's program and kinds of images and arrays.
+
+        It draws nothing, but `draw` must have a primitive.
+        """
+
     def finish(self) -> None:
         """Waits for everything that `execute` started."""
 

@@ -14,15 +14,15 @@ class Draw(NamedTuple):
     target: Target
     geometry: Geometry
     textures: tuple[TextureBinding, ...]  # one for each of `Program.samplers`
-    uniforms: bytes  # as long as `Program.initial_uniforms`
+    uniforms: bytes  # as long as `Program.initial_uniforms` for each view, one after another
     constants: bytes  # four words for each of `Program.locations`; may be empty if none is read
 
 
 class Clear(NamedTuple):
-    """Within `rect`, which is inside the image, the bits under `mask` become those of `texel`."""
+    """In `rect` of each layer, the bits under `mask` become those of `texel`."""
 
     image: Image
-    rect: Rect
+    rect: Rect  # within the image
     texel: tuple[int, ...]
     mask: tuple[int, ...]
 

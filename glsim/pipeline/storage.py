@@ -25,7 +25,7 @@ class Layout(IntEnum):
     UNORM8 = 0  # RGBA in one word, red in the low byte
     FLOAT32 = auto()  # RGBA in four words
     DEPTH24 = auto()  # the low 24 bits of one word
-    UINT = auto()  # one word: a stencil value, or a count of samples
+    UINT = auto()  # one word: a stencil value, a count of samples, or an integer colour
 
     @property
     def words(self) -> int:
@@ -76,10 +76,10 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """Where a draw's fragments go. Its images are distinct, and have its size and one layer.
+    """Where a draw's fragments go. Its images are distinct, with its size and a layer per view.
 
     Colour location i is written to `colors[i]`. `counter` is a single UINT texel, which grows by
-    one for each fragment that passes the depth test.
+    one for each fragment that passes the depth test. A draw is made once in each view.
     """
 
     width: int
@@ -88,3 +88,4 @@ class Target:
     depth: Image | None = None
     stencil: Image | None = None
     counter: Image | None = None
+    views: int = 1
