@@ -39,6 +39,9 @@ class ReferenceBackend:
                 case Evict():
                     pass  # There is no device to free memory on.
 
+    def prepare(self, draw: Draw) -> None:
+        """Nothing is ever compiled."""
+
     def finish(self) -> None:
         """Nothing is ever left running."""
 
@@ -62,11 +65,14 @@ class ReferenceBackend:
     @np.errstate(all="ignore")
     def _draw(self, draw: Draw) -> None:
         self.statistics.draws += 1
-        self.statistics.primitives += assembly.count(draw.geometry) * draw.geometry.instances
         region = Rect(0, 0, draw.target.width, draw.target.height)
         region = region.intersection(draw.dynamic.viewport)
         region = region.intersection(draw.dynamic.scissor or region)
-        for primitives, pieces in set_up(self.storage, draw):
-            stage = FragmentStage(self.storage, draw, primitives, pieces)
-            for fragments in cover(pieces, region):
-                stage.process(fragments)
+        row = len(draw.pipeline.program.initial_uniforms)
+        for view in range(draw.target.views):
+            self.statistics.primitives += assembly.count(draw.geometry) * draw.geometry.instances
+            in_view = draw._replace(uniforms=draw.uniforms[view * row : (view + 1) * row])
+            for primitives, pieces in set_up(self.storage, in_view):
+                stage = FragmentStage(self.storage, in_view, view, primitives, pieces)
+                for fragments in cover(pieces, region):
+                    stage.process(fragments)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glsim.glsl.arithmetic import Array
+from glsim.glsl.arithmetic import Array, from_words
+from glsim.glsl.ir import Kind
 from glsim.pipeline.commands import Draw
 from glsim.pipeline.state import BlendEquation, BlendFactor, BlendState, LogicOp
 from glsim.pipeline.storage import Image, Layout, Words
@@ -49,10 +50,16 @@ def overwrites(state: BlendState) -> bool:
     return not state.enabled and state.logic_op is None
 
 
-def write(storage: Storage, draw: Draw, image: Image, pixels: Array, colors: Float) -> None:
-    """Merges fragments into a colour target, in order."""
+def write(storage: Storage, draw: Draw, image: Image, pixels: Array, outputs: Words) -> None:
+    """Merges the bits that fragments wrote to a location into its target, in order."""
     state, layout = draw.pipeline.blend, image.layout
     texels = storage.writable_texels(image).reshape(-1, layout.words)
+    if layout is Layout.UINT:
+        for layer in layers(pixels) if state.color_mask & 1 else ():
+            texels[pixels[layer], 0] = outputs[0, layer]
+        return
+
+    colors = Float(from_words(outputs, Kind.FLOAT))
     constant = Float.of(draw.dynamic.blend_color)[:, None]
     if layout is Layout.UNORM8:
         colors, constant = limit(colors, 0, 1), limit(constant, 0, 1)

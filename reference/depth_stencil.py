@@ -27,7 +27,7 @@ class Verdict(IntEnum):
 class Candidates(Table):
     """Fragments, as the tests see them."""
 
-    pixel: Array  # y × width + x
+    pixel: Array  # the texel's place in an image
     front_facing: Array
     depth: Array  # in 24 bits
     reference: Array  # in 8 bits

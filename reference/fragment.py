@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from glsim.glsl.arithmetic import Array, from_words, to_words
-from glsim.glsl.ir import Builtin, Kind, System
+from glsim.glsl.arithmetic import Array, to_words
+from glsim.glsl.ir import Builtin, System
 from glsim.pipeline.commands import Draw
 from glsim.reference import blend, depth_stencil, interpreter
 from glsim.reference.assembly import Primitives
@@ -26,9 +26,9 @@ class FragmentStage:
     """`process` is `shade`, `test` and `write`, less the shading that cannot be seen."""
 
     def __init__(
-        self, storage: Storage, draw: Draw, primitives: Primitives, pieces: Pieces
+        self, storage: Storage, draw: Draw, view: int, primitives: Primitives, pieces: Pieces
     ) -> None:
-        self._storage, self._draw = storage, draw
+        self._storage, self._draw, self._view = storage, draw, view
         self._primitives, self._pieces, self._edges = primitives, pieces, Edges.of(pieces)
         self._program = draw.pipeline.program
 
@@ -78,8 +78,7 @@ class FragmentStage:
         for location, image in enumerate(self._draw.target.colors):
             if image is not None and 4 * location in outputs:
                 words = np.array([to_words(outputs[4 * location + i]) for i in range(4)])
-                colors = Float(from_words(words, Kind.FLOAT))
-                blend.write(self._storage, self._draw, image, pixels, colors)
+                blend.write(self._storage, self._draw, image, pixels, words)
 
     def _seen(self, fragments: Fragments, verdicts: Array) -> Array:
         """The fragments whose colours can make a difference."""
@@ -105,7 +104,8 @@ class FragmentStage:
         return Interpolator(self._primitives, self._pieces, self._edges, fragments)
 
     def _pixels(self, fragments: Fragments) -> Array:
-        pixels: Array = fragments.y * self._draw.target.width + fragments.x
+        target = self._draw.target
+        pixels: Array = (self._view * target.height + fragments.y) * target.width + fragments.x
         return pixels
 
 
