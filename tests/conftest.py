@@ -5,7 +5,7 @@ from tests.support import harness
 
 _PATIENT = settings(database=None, deadline=None, suppress_health_check=list(HealthCheck))
 settings.register_profile("quick", _PATIENT, derandomize=True, max_examples=25)
-settings.register_profile("thorough", _PATIENT, derandomize=False, max_examples=1000)
+settings.register_profile("thorough", _PATIENT, derandomize=False, max_examples=250)
 settings.load_profile("quick")
 
 

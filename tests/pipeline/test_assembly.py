@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from hypothesis import given
 
 from glsim.pipeline.geometry import Topology
 from tests.support import fuzz, strategies
@@ -95,6 +94,6 @@ def test_primitive_ids_count_whole_primitives_in_each_instance(topology, count):
     assert set(ids.tolist()) == set(range(count))
 
 
-@given(fuzz.frames(geometry={"topologies": tuple(Topology)}, raster=strategies.raster_states))
+@fuzz.given_frames(geometry={"topologies": tuple(Topology)}, raster=strategies.raster_states)
 def test_backends_agree_on_any_topology(frame):
     fuzz.assert_backends_agree(frame)

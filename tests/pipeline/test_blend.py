@@ -3,7 +3,6 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given
 
 from glsim.pipeline.state import BlendEquation, BlendFactor, BlendState, LogicOp
 from glsim.pipeline.storage import Image, Layout, Target
@@ -181,6 +180,6 @@ def test_a_target_that_the_shader_does_not_write_is_left_alone():
     assert (images["color 0"].item(), images["color 4"].item()) == (0xFF0000FF, 0x01020304)
 
 
-@given(fuzz.frames(geometry={"kinds": ("ordinary", "tied")}, blend=strategies.blend_states))
+@fuzz.given_frames(geometry={"kinds": ("ordinary", "tied")}, blend=strategies.blend_states)
 def test_backends_agree_on_any_blend_state(frame):
     fuzz.assert_backends_agree(frame)

@@ -2,7 +2,6 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
 
 from tests.support import fuzz, strategies
 from tests.support.drawing import FULL_SCREEN, count_hits, draw, window
@@ -83,11 +82,9 @@ def test_clipped_triangles_and_their_varyings_are_like_mesas(kind):
     assert_like_mesa(drawing, depth=2**14, outliers=3)
 
 
-@given(
-    fuzz.frames(
-        geometry={"kinds": ("behind the eye", "huge", "on the planes", "special", "off-screen")},
-        raster=strategies.filled_raster_states,
-    )
+@fuzz.given_frames(
+    geometry={"kinds": ("behind the eye", "huge", "on the planes", "special", "off-screen")},
+    raster=strategies.filled_raster_states,
 )
 def test_backends_agree_on_any_clipped_triangle(frame):
     fuzz.assert_backends_agree(frame)

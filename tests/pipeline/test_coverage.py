@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from hypothesis import given
 
 from tests.support import fuzz
 from tests.support.drawing import count_hits, draw, rectangle, window
@@ -68,6 +67,6 @@ def test_a_long_sliver_draws_only_the_centres_that_it_holds():
     assert (render(counted(corners, "TRIANGLE_STRIP"), size).stencil == np.eye(512)).all()
 
 
-@given(fuzz.frames(geometry={"kinds": ("tied", "sliver", "tiny", "ordinary")}))
+@fuzz.given_frames(geometry={"kinds": ("tied", "sliver", "tiny", "ordinary")})
 def test_backends_agree_on_any_triangle(frame):
     fuzz.assert_backends_agree(frame)

@@ -2,7 +2,6 @@ import operator
 
 import numpy as np
 import pytest
-from hypothesis import given
 
 from glsim.pipeline.geometry import Topology
 from glsim.pipeline.state import DepthStencilState, StencilFace, StencilOp
@@ -183,11 +182,11 @@ def test_the_counter_counts_each_fragment_that_passes_when_it_is_drawn():
     assert counted["counter"].item() == 2 * 15
 
 
-@given(fuzz.frames(depth_stencil=strategies.depth_stencil_states))
+@fuzz.given_frames(depth_stencil=strategies.depth_stencil_states)
 def test_backends_agree_on_any_depth_and_stencil_state(frame):
     fuzz.assert_backends_agree(frame)
 
 
-@given(fuzz.frames(steers_tests=True, depth_stencil=strategies.depth_stencil_states))
+@fuzz.given_frames(steers_tests=True, depth_stencil=strategies.depth_stencil_states)
 def test_backends_agree_when_the_shader_steers_the_tests(frame):
     fuzz.assert_backends_agree(frame)

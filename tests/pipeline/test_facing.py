@@ -2,12 +2,15 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
 
+from glsim.pipeline.geometry import Topology
+from glsim.pipeline.state import DynamicState, RasterState, Rect
 from tests.support import fuzz, strategies
+from tests.support.commands import command, execute, float_target, geometry
 from tests.support.drawing import FULL_SCREEN, draw, enum, rectangle, window
 from tests.support.harness import DEPTH_MAX, assert_like_mesa, render
 from tests.support.noise import Noise
+from tests.support.probes import raster_probe
 
 
 @pytest.mark.parametrize(
@@ -80,6 +83,22 @@ def test_each_polygon_mode_has_its_own_offset_switch(mode, offset):
     assert (render(drawing).depth.min() < DEPTH_MAX // 2 - 500) == (mode == offset)
 
 
-@given(fuzz.frames(geometry={"topologies": strategies.TRIANGLES}, raster=strategies.raster_states))
+@pytest.mark.parametrize("kind", ["behind the eye", "huge", "sliver"])
+def test_backends_agree_on_the_offset_of_each_triangle(kind):
+    target, positions = float_target(256, 256, colors=4), Noise(kind).triangles(kind, 64)
+    commands = [
+        command(
+            raster_probe(),
+            geometry(Topology.TRIANGLES, corners, corners, corners),
+            target,
+            raster=RasterState.of(offset_fill=True),
+            dynamic=DynamicState(Rect(i % 8 * 32, i // 8 * 32, 32, 32), offset_factor=0.7),
+        )
+        for i, corners in enumerate(positions.reshape(-1, 3, 4))
+    ]
+    assert execute(commands, target)["color 3"].any()
+
+
+@fuzz.given_frames(geometry={"topologies": strategies.TRIANGLES}, raster=strategies.raster_states)
 def test_backends_agree_on_any_culling_offset_and_polygon_mode(frame):
     fuzz.assert_backends_agree(frame)

@@ -2,7 +2,6 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
 
 from glsim.pipeline.geometry import Topology
 from glsim.pipeline.state import DynamicState, PolygonMode, RasterState, Rect
@@ -136,6 +135,6 @@ def test_a_smooth_line_knows_the_distance_along_and_across_it():
     assert np.abs(shape - np.stack([along, across], axis=-1))[covered].max() < 0.01
 
 
-@given(fuzz.frames(geometry={"topologies": strategies.LINES}, raster=strategies.raster_states))
+@fuzz.given_frames(geometry={"topologies": strategies.LINES}, raster=strategies.raster_states)
 def test_backends_agree_on_any_line(frame):
     fuzz.assert_backends_agree(frame)

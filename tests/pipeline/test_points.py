@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from hypothesis import given
 
 from glsim.pipeline.geometry import Topology
 from glsim.pipeline.state import PointShape, RasterState
@@ -76,6 +75,6 @@ def test_shape_coordinates_run_across_a_point_of_the_shaders_size(shape, s):
     assert found[covered[:, 4], 4, 1].tolist() == pytest.approx(s, abs=1e-6)
 
 
-@given(fuzz.frames(geometry={"topologies": (Topology.POINTS,)}, raster=strategies.raster_states))
+@fuzz.given_frames(geometry={"topologies": (Topology.POINTS,)}, raster=strategies.raster_states)
 def test_backends_agree_on_any_point(frame):
     fuzz.assert_backends_agree(frame)

@@ -74,6 +74,7 @@ def command(
     blend=None,
     dynamic=None,
     textures=(),
+    uniforms=None,
     constants=b"",
 ):
     """A draw, with OpenGL's default for any state that is left out."""
@@ -85,18 +86,24 @@ def command(
         blend or BlendState.of(),
     )
     dynamic = dynamic or DynamicState(Rect(0, 0, target.width, target.height))
-    return Draw(pipeline, dynamic, target, geometry, textures, program.initial_uniforms, constants)
+    uniforms = uniforms or program.initial_uniforms * target.views
+    return Draw(pipeline, dynamic, target, geometry, textures, uniforms, constants)
 
 
 def execute(commands, target, variants=("default",)):
-    """The words of a target's images, by name, once the backends are seen to agree on them."""
+    """The words of a target's images, by name, once the backends are seen to agree on them.
+
+    They are shaped (height, width, words), with the rows of each view after those of the last.
+    """
     named = {f"color {location}": image for location, image in enumerate(target.colors)}
     named |= {"depth": target.depth, "stencil": target.stencil, "counter": target.counter}
 
     def run(backend):
         backend.execute(commands)
         return {
-            name: backend.read(image, Box.whole(image))[0] for name, image in named.items() if image
+            name: np.concatenate(backend.read(image, Box.whole(image)))
+            for name, image in named.items()
+            if image
         }
 
     return _agreed(run, variants)
