@@ -1,4 +1,4 @@
-// One thread for each word in a rectangle, in each layer of an image.
+// A scissored or masked clear: one thread for each word of the rectangle, in each layer.
 
 uniform uvec3 extent;  // the words in a row, the rows in a layer, and the words in all
 uniform uvec3 placing;  // the first word, the pitch of rows in words, and that of layers in rows

@@ -3,5 +3,5 @@
 layout(std430, binding = WIDE_BINDING) buffer wide_block { uint64_t wide_pairs[]; };
 
 void lower_pair(int address, uint low, uint high) {
-    atomicMin(wide_pairs[address], packUint2x32(uvec2(low, high)));
+    atomicMin(wide_pairs[address], uint64_t(high) << 32 | uint64_t(low));
 }

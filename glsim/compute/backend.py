@@ -8,8 +8,9 @@ from typing import assert_never, cast
 import moderngl
 
 from glsim.compute.batching import Batch, batches
+from glsim.compute.clear import clear
 from glsim.compute.device import Device, open_device
-from glsim.compute.library import Area, Library
+from glsim.compute.library import Library
 from glsim.compute.options import Options
 from glsim.compute.rasterizer import Rasterizer
 from glsim.errors import DeviceError, Error
@@ -82,9 +83,10 @@ class ComputeBackend:
         statistics, rasterizer = self.statistics, self._rasterizer
         start = time.perf_counter() - self.device.waited_seconds
         errors = []
-        for step in self._steps(commands):
+        pending = list(self._steps(commands))[::-1]
+        while pending:
             try:
-                self._run(step)
+                pending += reversed(self._run(pending.pop()))
             except Error as error:
                 errors.append(error)
         heaps = rasterizer.buffers.heap.buffer.size + rasterizer.images.heap.buffer.size
@@ -100,18 +102,20 @@ class ComputeBackend:
             if kind is Draw:
                 draws = cast("list[Draw]", list(group))
                 self.statistics.draws += len(draws)
-                yield from batches(draws, self._options.visibility)
+                for batch in batches(draws, self._options.visibility):
+                    self.statistics.primitives += sum(batch.primitive_counts) * len(batch.views)
+                    yield batch
             else:
                 yield from cast("Iterator[_Step]", group)
 
-    def _run(self, step: _Step) -> None:
+    def _run(self, step: _Step) -> Sequence[_Step]:
+        """Returns any steps that have to be taken in its place."""
         rasterizer = self._rasterizer
         match step:
             case Batch():
-                self.statistics.primitives += sum(step.primitive_counts) * len(step.views)
-                rasterizer.draw(step)
+                return rasterizer.draw(step)
             case Clear():
-                self._clear(step)
+                clear(self.device, self._library, rasterizer.images, step)
             case WriteBuffer():
                 rasterizer.buffers.write(*step)
             case WriteImage():
@@ -121,14 +125,4 @@ class ComputeBackend:
                 rasterizer.packer.forget_textures()
             case _:
                 assert_never(step)
-
-    def _clear(self, clear: Clear) -> None:
-        image, (x, y, width, height), texel, mask = clear
-        if width == 0 or height == 0:
-            return
-        is_whole = (width, height) == (image.width, image.height) and min(mask) == 0xFFFF_FFFF
-        surface = self._rasterizer.images.surface(image, keep=not is_whole)
-        words = image.layout.words
-        pitch = image.width * words
-        area = Area(y * pitch + x * words, width * words, height, pitch, image.depth, image.height)
-        self._library.fill(surface, area, texel, mask)
+        return ()

@@ -110,6 +110,13 @@ class Device:
         """Copies the start of `source` to an offset in `to`."""
         self._context.copy_buffer(to, source, size, write_offset=offset)
 
+    def fill(
+        self, buffer: moderngl.Buffer, value: tuple[int, ...], first: int = 0, words: int = -1
+    ) -> None:
+        """Repeats one word or four from word `first`, by default up to the end."""
+        size = buffer.size - 4 * first if words < 0 else 4 * words
+        self._host.fill(buffer, 4 * first, size, value)
+
     def read(self, buffer: moderngl.Buffer, first_word: int, words: int) -> Words:
         """Mapping a buffer may move it to host memory for good, so a GPU's is copied first."""
         start = time.perf_counter()

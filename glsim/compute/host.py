@@ -12,9 +12,12 @@ import moderngl
 
 from glsim.errors import DeviceError
 
+_GL_COPY_WRITE_BUFFER = 0x8F37
+_GL_UNSIGNED_INT = 0x1405
 _GL_TEXTURE0 = 0x84C0
 _GL_TEXTURE_BUFFER = 0x8C2A
 _TEXEL_FORMATS = {1: 0x8236, 4: 0x8D70}  # GL_R32UI and GL_RGBA32UI, by words
+_TEXEL_LAYOUTS = {1: 0x8D94, 4: 0x8D99}  # GL_RED_INTEGER and GL_RGBA_INTEGER
 
 # Where glibc's fenv_t keeps the flush-to-zero switches: (word, bits).
 _FLUSH_BITS = {"aarch64": (0, 1 << 24), "x86_64": (7, 0x8040)}
@@ -40,6 +43,11 @@ class Host:
         self._active_texture = self._function("glActiveTexture", uint)
         self._bind_texture = self._function("glBindTexture", uint, uint)
         self._tex_buffer = self._function("glTexBuffer", uint, uint, uint)
+        self._bind_buffer = self._function("glBindBuffer", uint, uint)
+        size = ctypes.c_ssize_t
+        self._clear_buffer = self._function(
+            "glClearBufferSubData", uint, uint, size, size, uint, uint, ctypes.c_void_p
+        )
 
     def bind_as_texture(self, buffer: moderngl.Buffer, unit: int, words: int) -> None:
         """Lets `texelFetch` read a buffer, in texels of one word or four."""
@@ -50,6 +58,15 @@ class Host:
             self._views[unit] = name.value
         self._bind_texture(_GL_TEXTURE_BUFFER, self._views[unit])
         self._tex_buffer(_GL_TEXTURE_BUFFER, _TEXEL_FORMATS[words], buffer.glo)
+
+    def fill(self, buffer: moderngl.Buffer, offset: int, size: int, words: tuple[int, ...]) -> None:
+        """Repeats one word or four over some bytes. moderngl's `clear` would map the buffer."""
+        internal, layout = _TEXEL_FORMATS[len(words)], _TEXEL_LAYOUTS[len(words)]
+        value = (ctypes.c_uint32 * len(words))(*words)
+        self._bind_buffer(_GL_COPY_WRITE_BUFFER, buffer.glo)
+        self._clear_buffer(
+            _GL_COPY_WRITE_BUFFER, internal, offset, size, layout, _GL_UNSIGNED_INT, value
+        )
 
     def release(self) -> None:
         self.context.release()

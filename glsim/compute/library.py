@@ -2,21 +2,16 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-import moderngl
-
-from glsim.compute import bindings, kernels, stages
+from glsim.compute import stages
 from glsim.compute.device import Device, Kernel
 from glsim.compute.memo import WeakMemo
 from glsim.compute.options import Options
 from glsim.compute.self_test import SelfTest
-from glsim.compute.source import LINEAR_GROUP, Dialect, Filtering, KernelText, assemble
+from glsim.compute.source import Dialect, Filtering, KernelText, assemble
 from glsim.compute.stages import TextureKey
 from glsim.glsl import ir
 from glsim.glsl.program import Program
-
-_ALL = 0xFFFF_FFFF
 
 
 @dataclass
@@ -51,17 +46,6 @@ def _facts(program: Program) -> ProgramFacts:
             for each in ir.walk(shader.body)
         ),
     )
-
-
-class Area(NamedTuple):
-    """The same rectangle of words in each of some layers."""
-
-    first: int
-    width: int
-    rows: int = 1
-    pitch: int = 0  # the words from one row to the next
-    layers: int = 1
-    layer_rows: int = 0  # the rows from one layer to the next
 
 
 class Library:
@@ -100,22 +84,3 @@ class Library:
     def _compile(self, text: KernelText) -> Kernel:
         source = assemble(text, self.dialect)
         return self._device.compile(self._edit(source) if self._edit else source)
-
-    def fill(
-        self,
-        buffer: moderngl.Buffer,
-        area: Area,
-        value: tuple[int, ...],
-        mask: tuple[int, ...] = (_ALL,),
-    ) -> None:
-        words = area.width * area.rows * area.layers
-        kernel = self.kernel(kernels.fill)
-        kernel["extent"] = (area.width, area.rows, words)
-        kernel["placing"] = (area.first, area.pitch, area.layer_rows)
-        kernel["value"] = value * (4 // len(value))
-        kernel["mask"] = mask * (4 // len(mask))
-        self._device.bind(bindings.FILLED, buffer)
-        self._device.dispatch(kernel, -(-words // LINEAR_GROUP))
-
-    def fill_all(self, buffer: moderngl.Buffer, word: int = 0, first: int = 0) -> None:
-        self.fill(buffer, Area(first, buffer.size // 4 - first), (word,))

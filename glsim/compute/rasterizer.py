@@ -1,6 +1,5 @@
 """Draws a batch: the order of the dispatches, and what to do when a batch is too much at once."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import moderngl
@@ -33,19 +32,20 @@ class Rasterizer:
     def __init__(self, device: Device, library: Library, options: Options) -> None:
         self._device, self._library = device, library
         self.buffers = Buffers(device)
-        self.images = Images(device, library.fill_all)
+        self.images = Images(device)
         self.packer = Packer(self.buffers, self.images)
         self._scratch = Scratch(device, library, options)
         self._stipple_counter = 0  # at the end of the last batch
         self._visibility_walks = (Walk.BOTH,) if library.wide_atomics else (Walk.DEPTH, Walk.TIE)
 
-    def draw(self, batch: Batch) -> None:
-        for part, plan, packed in self._prepared(batch, self.buffers):
-            if not self._draw_once(part, plan, packed):
-                if not part.can_split:
-                    raise DeviceError(_TOO_MANY_TRIPS)
-                for half in part.halves(self.buffers):
-                    self.draw(half)
+    def draw(self, batch: Batch) -> list[Batch]:
+        """Draws the batch or, if it is too much at once, returns the halves to draw instead."""
+        ready = self._make_ready(batch)
+        if ready and self._draw_once(batch, *ready):
+            return []
+        if not batch.can_split:
+            raise DeviceError(_TOO_MANY_TRIPS)
+        return batch.halves(self.buffers)
 
     def prepare(self, draw: Draw) -> None:
         """Draws nothing, on both paths: some drivers compile only at the first dispatch."""
@@ -55,55 +55,44 @@ class Rasterizer:
             shaped = hidden._replace(geometry=replace(draw.geometry, topology=topology))
             for allow_visibility in (True, False):
                 for batch in batches([shaped], allow_visibility):
-                    self.draw(batch)
+                    while halves := self.draw(batch):
+                        batch = halves[0]
 
     def shade_vertices(self, draw: Draw) -> Words:
         geometry, varyings = draw.geometry, len(draw.pipeline.program.varyings)
         result = np.empty((geometry.instances, geometry.count, 4 + varyings), np.uint32)
-        if result.size == 0:
-            return result
-        batch = Batch([draw], [spans.every_position(geometry)], range(1))
-        for part, plan, packed in self._prepared(batch, None):
-            self._run_vertices(part, plan, packed)
+        pending = [Batch([draw], [spans.every_position(geometry)], range(1))] if result.size else []
+        while pending:
+            batch = pending.pop()
+            if (ready := self._make_ready(batch)) is None:
+                pending += batch.halves(None)
+                continue
+            self._run_vertices(batch, *ready)
             if self._has_tripped():
                 raise DeviceError(_TOO_MANY_TRIPS)
-            span, layout = part.spans[0], plan.layout
-            scratch = self._scratch.buffers[bindings.SCRATCH]
-            columns = [
-                self._device.read(scratch, 4 * layout[start], 4 * rows * layout["vertices"])
-                .reshape(span.instances, span.slots, 4 * rows)
-                for start, rows in (("positions", 1), ("varyings", layout["varying_rows"]))
-                if rows
-            ]  # fmt: skip
+            (span,) = batch.spans
+            words = self._scratch.read_vertices(ready[0]).reshape(span.instances, span.slots, -1)
             result[
                 span.first_instance : span.first_instance + span.instances,
                 span.first_primitive : span.first_primitive + span.primitives,
-            ] = np.concatenate(columns, axis=2)[:, -span.primitives :, : 4 + varyings]
+            ] = words[:, -span.primitives :, : 4 + varyings]
         return result
 
-    def _prepared(
-        self, batch: Batch, buffers: Buffers | None
-    ) -> Iterator[tuple[Batch, Plan, Packed]]:
-        """The batch, in as many parts as it takes to fit scratch memory and the heaps."""
+    def _make_ready(self, batch: Batch) -> tuple[Plan, Packed] | None:
+        """None if the batch has to be split to fit scratch memory or the heaps."""
         plan = self._scratch.plan(batch)
-        if self._scratch.fits(batch, plan) or not batch.can_split:
-            try:
-                packed = self._pack(batch)
-            except HeapFull:
-                if len(batch.draws) == 1:
-                    raise
-            else:
-                yield batch, plan, packed
-                return
-        for half in batch.halves(buffers):
-            yield from self._prepared(half, buffers)
-
-    def _pack(self, batch: Batch) -> Packed:
+        if batch.can_split and not self._scratch.fits(batch, plan):
+            return None
         try:
-            return self.packer.pack(batch)
+            return plan, self.packer.pack(batch)
         except HeapFull:
             self.packer.empty_heaps()
-        return self.packer.pack(batch)
+        try:
+            return plan, self.packer.pack(batch)
+        except HeapFull:
+            if len(batch.draws) == 1:
+                raise
+            return None
 
     def _draw_once(self, batch: Batch, plan: Plan, packed: Packed) -> bool:
         """False, with the target as it was, if llvmpipe cut a loop short."""

@@ -9,10 +9,11 @@ from glsim.compute import bindings, records
 from glsim.compute.batching import MAX_VISIBILITY_PIXELS, Batch
 from glsim.compute.bindings import Binding
 from glsim.compute.device import Device
-from glsim.compute.library import Area, Library
+from glsim.compute.library import Library
 from glsim.compute.options import Options
 from glsim.compute.records import HEADER_WORDS, ROW, SIZE_CLASSES, Header
 from glsim.compute.source import POLYGON_SLOT
+from glsim.pipeline.storage import Words
 
 # These keep the sums in walk.comp and stipple.comp within 32 bits.
 _MAX_PRIMITIVES = 3 << 19
@@ -46,6 +47,13 @@ class Scratch:
         self._device, self._library, self._options = device, library, options
         self.buffers: dict[Binding, moderngl.Buffer] = {}
         self._roots_end = 0  # the words of WORK before this are at rest
+        self._limits = {
+            bindings.SCRATCH: options.scratch_bytes * 11 // 16,
+            bindings.MASKS: options.scratch_bytes * 4 // 16,
+            bindings.RECORDS: options.scratch_bytes // 16,
+            bindings.WINNERS: 8 * MAX_VISIBILITY_PIXELS,
+            bindings.WORK: 64 << 20,
+        }
 
     def plan(self, batch: Batch) -> Plan:
         facts, target = self._library.facts(batch.program), batch.target
@@ -125,11 +133,11 @@ class Scratch:
             self._reserve(binding, size)
         work, roots_end = self.buffers[bindings.WORK], plan.layout["tile_list"]
         if roots_end > self._roots_end:
-            self._library.fill(work, Area(0, roots_end), (0,))
+            self._device.fill(work, (0,), words=roots_end)
             self._roots_end = roots_end
         if self._options.hostile:
-            self._library.fill_all(work, _GARBAGE, first=roots_end)
-            self._library.fill_all(self.buffers[bindings.SCRATCH], _GARBAGE)
+            self._device.fill(work, (_GARBAGE,), first=roots_end)
+            self._device.fill(self.buffers[bindings.SCRATCH], (_GARBAGE,))
         work.write(_NEW_HEADER)
         self.buffers[bindings.RECORDS].write(packed)
         self._device.set_batch(records.Batch(**plan.layout, stipple_start=stipple_start))
@@ -137,21 +145,29 @@ class Scratch:
     def read_header(self, word: Header) -> int:
         return int(self._device.read(self.buffers[bindings.WORK], word, 1)[0])
 
+    def read_vertices(self, plan: Plan) -> Words:
+        """A row for each vertex: its position, and then what `stages.vertex_words` lists."""
+        layout, scratch = plan.layout, self.buffers[bindings.SCRATCH]
+        parts = [(layout["positions"], 1), (layout["varyings"], layout["varying_rows"])]
+        return np.hstack(
+            [
+                self._device.read(scratch, 4 * start, 4 * rows * layout["vertices"]).reshape(
+                    -1, 4 * rows
+                )
+                for start, rows in parts
+                if rows
+            ]
+        )
+
     def discard(self) -> None:
         """After a batch that did not run to its end, nothing is known to be at rest."""
         self.buffers.clear()
 
+    def most_bytes(self) -> int:
+        return sum(self._limits.values())
+
     def _limit(self, binding: Binding) -> int:
-        budget = self._options.scratch_bytes
-        shares = {
-            bindings.SCRATCH: budget * 11 // 16,
-            bindings.MASKS: budget * 4 // 16,
-            bindings.RECORDS: budget // 16,
-            bindings.WINNERS: 8 * MAX_VISIBILITY_PIXELS,
-            bindings.WORK: 64 << 20,
-        }
-        most = self._device.max_buffer_bytes
-        return min(shares.get(binding, most), most)
+        return min(self._limits[binding], self._device.max_buffer_bytes)
 
     def _reserve(self, binding: Binding, size: int) -> None:
         if binding not in self.buffers or self.buffers[binding].size < size:
@@ -162,7 +178,7 @@ class Scratch:
             if binding is bindings.WORK:
                 self._roots_end = 0
             elif binding in _AT_REST:
-                self._library.fill_all(buffer, _AT_REST[binding])
+                self._device.fill(buffer, (_AT_REST[binding],))
             statistics = self._device.statistics
             total = sum(each.size for each in self.buffers.values())
             statistics.peak_scratch_bytes = max(statistics.peak_scratch_bytes, total)

@@ -148,7 +148,7 @@ def assemble(kernel: KernelText, dialect: Dialect) -> str:
     }
     return "".join(
         [
-            "#version 430\n",
+            f"#version {450 if kernel.extensions else 430}\n",
             *(f"#extension {name} : require\n" for name in kernel.extensions),
             _constants(),
             defines({**settings, **kernel.defines}),

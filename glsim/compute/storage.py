@@ -5,7 +5,7 @@ An image that is drawn to lives in a device buffer of its own, its surface, and 
 heap when it is next sampled.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from weakref import WeakKeyDictionary, WeakSet
 
 import moderngl
@@ -64,11 +64,8 @@ class Buffers:
 
 
 class Images:
-    """`zero` clears a new surface."""
-
-    def __init__(self, device: Device, zero: Callable[[moderngl.Buffer], None]) -> None:
+    def __init__(self, device: Device) -> None:
         self._device = device
-        self._zero = zero
         self.heap = Heap(device)
         self._slots: WeakKeyDictionary[Image, Slot] = WeakKeyDictionary()
         self._edited: WeakKeyDictionary[Image, Words] = WeakKeyDictionary()
@@ -97,7 +94,7 @@ class Images:
         if surface is None:
             surface = self._device.allocate(_byte_size(image))
             if keep and image.initial is None and image not in self._edited:
-                self._zero(surface)
+                self._device.fill(surface, (0,))
             elif keep:
                 self._upload(surface, 0, self._on_host(image))
             self._surfaces[image] = surface
