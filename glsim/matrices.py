@@ -6,6 +6,7 @@ A matrix is 16 numbers in OpenGL's column-major order, and angles are in degrees
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache, reduce
 
 type Matrix = tuple[float, ...]
 type Vector = tuple[float, float, float]
@@ -20,15 +21,18 @@ def sin_cos(degrees: float) -> tuple[float, float]:
     degrees = math.fmod(degrees, 360.0)
     quarter_turns = round(degrees / 90.0)
     x = (degrees - 90.0 * quarter_turns) * (math.pi / 180.0)
-    # Taylor series, from the smallest term. For |x| ≤ π/4 the first one left out is below 2⁻⁶⁰.
-    sine = cosine = 1.0
-    for n in range(18, 0, -2):
-        sine = 1.0 - sine * x * x / (n * (n + 1))
-        cosine = 1.0 - cosine * x * x / (n * (n - 1))
-    sine *= x
-    for _ in range(quarter_turns % 4):
+    # Taylor series, from the smallest term. For |x| ≤ π/4 the first one left out is below 2⁻⁵⁴.
+    z = x * x
+    sine = 1 / 362880 - z * (1 / 39916800 - z * (1 / 6227020800 - z * (1 / 1307674368000)))
+    sine = x - x * z * (1 / 6 - z * (1 / 120 - z * (1 / 5040 - z * sine)))
+    cosine = 1 / 3628800 - z * (1 / 479001600 - z * (1 / 87178291200 - z * (1 / 20922789888000)))
+    cosine = 1.0 - z * (1 / 2 - z * (1 / 24 - z * (1 / 720 - z * (1 / 40320 - z * cosine))))
+    if quarter_turns & 1:
         sine, cosine = cosine, 0.0 - sine
-    return sine, cosine
+    return (0.0 - sine, 0.0 - cosine) if quarter_turns & 2 else (sine, cosine)
+
+
+_recent_sin_cos = lru_cache(maxsize=1024)(sin_cos)
 
 
 def tangent(degrees: float) -> float:
@@ -44,25 +48,131 @@ def cross(a: Sequence[float], b: Sequence[float]) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
+def length(v: Sequence[float]) -> float:
+    return math.sqrt(dot(v, v))
+
+
 def normalized(v: Sequence[float]) -> Vector:
     """The unit vector along `v`. A zero vector stays zero."""
-    length = math.sqrt(dot(v, v)) or 1.0
-    return v[0] / length, v[1] / length, v[2] / length
+    divisor = length(v) or 1.0
+    return v[0] / divisor, v[1] / divisor, v[2] / divisor
 
 
 def multiply(first: Matrix, *others: Matrix) -> Matrix:
     """The product, from left to right. The last matrix acts on a point first."""
-    a = first
-    for b in others:
-        a = tuple(
-            a[row] * b[at]
-            + a[row + 4] * b[at + 1]
-            + a[row + 8] * b[at + 2]
-            + a[row + 12] * b[at + 3]
-            for at in (0, 4, 8, 12)
-            for row in (0, 1, 2, 3)
-        )
-    return a
+    return reduce(product, others, first)
+
+
+# Most draws of a classic program follow one of the next four, so they are written out in full, and
+# leave out the terms that are known to be zero.
+
+
+def product(a: Matrix, b: Sequence[float]) -> Matrix:
+    a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15 = a
+    b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15 = b
+    if b3 == b7 == b11 == 0.0:
+        x0, x1 = a0 * b0 + a4 * b1 + a8 * b2, a1 * b0 + a5 * b1 + a9 * b2
+        x2, x3 = a2 * b0 + a6 * b1 + a10 * b2, a3 * b0 + a7 * b1 + a11 * b2
+        y0, y1 = a0 * b4 + a4 * b5 + a8 * b6, a1 * b4 + a5 * b5 + a9 * b6
+        y2, y3 = a2 * b4 + a6 * b5 + a10 * b6, a3 * b4 + a7 * b5 + a11 * b6
+        z0, z1 = a0 * b8 + a4 * b9 + a8 * b10, a1 * b8 + a5 * b9 + a9 * b10
+        z2, z3 = a2 * b8 + a6 * b9 + a10 * b10, a3 * b8 + a7 * b9 + a11 * b10
+        w0 = a0 * b12 + a4 * b13 + a8 * b14 + a12 * b15
+        w1 = a1 * b12 + a5 * b13 + a9 * b14 + a13 * b15
+        w2 = a2 * b12 + a6 * b13 + a10 * b14 + a14 * b15
+        w3 = a3 * b12 + a7 * b13 + a11 * b14 + a15 * b15
+        return x0, x1, x2, x3, y0, y1, y2, y3, z0, z1, z2, z3, w0, w1, w2, w3
+    return transform(a, b[:4]) + transform(a, b[4:8]) + transform(a, b[8:12]) + transform(a, b[12:])
+
+
+def translated(m: Matrix, x: float, y: float, z: float) -> Matrix:
+    """`m` times a translation."""
+    x0, x1, x2, x3, y0, y1, y2, y3, z0, z1, z2, z3, w0, w1, w2, w3 = m
+    w0, w1 = x0 * x + y0 * y + z0 * z + w0, x1 * x + y1 * y + z1 * z + w1
+    w2, w3 = x2 * x + y2 * y + z2 * z + w2, x3 * x + y3 * y + z3 * z + w3
+    return x0, x1, x2, x3, y0, y1, y2, y3, z0, z1, z2, z3, w0, w1, w2, w3
+
+
+def scaled(m: Matrix, x: float, y: float, z: float) -> Matrix:
+    """`m` times a scaling."""
+    x0, x1, x2, x3, y0, y1, y2, y3, z0, z1, z2, z3, w0, w1, w2, w3 = m
+    return (
+        x0 * x, x1 * x, x2 * x, x3 * x,
+        y0 * y, y1 * y, y2 * y, y3 * y,
+        z0 * z, z1 * z, z2 * z, z3 * z,
+        w0, w1, w2, w3,
+    )  # fmt: skip
+
+
+def rotated(m: Matrix, degrees: float, x: float, y: float, z: float) -> Matrix:
+    """`m` times a rotation. One about a coordinate axis mixes only two columns."""
+    x0, x1, x2, x3, y0, y1, y2, y3, z0, z1, z2, z3, w0, w1, w2, w3 = m
+    if z and not (x or y):
+        s, c = _recent_sin_cos(degrees if z > 0.0 else -degrees)
+        return (
+            x0 * c + y0 * s, x1 * c + y1 * s, x2 * c + y2 * s, x3 * c + y3 * s,
+            y0 * c - x0 * s, y1 * c - x1 * s, y2 * c - x2 * s, y3 * c - x3 * s,
+            z0, z1, z2, z3, w0, w1, w2, w3,
+        )  # fmt: skip
+    if y and not (x or z):
+        s, c = _recent_sin_cos(degrees if y > 0.0 else -degrees)
+        return (
+            x0 * c - z0 * s, x1 * c - z1 * s, x2 * c - z2 * s, x3 * c - z3 * s,
+            y0, y1, y2, y3,
+            x0 * s + z0 * c, x1 * s + z1 * c, x2 * s + z2 * c, x3 * s + z3 * c,
+            w0, w1, w2, w3,
+        )  # fmt: skip
+    if x and not (y or z):
+        s, c = _recent_sin_cos(degrees if x > 0.0 else -degrees)
+        return (
+            x0, x1, x2, x3,
+            y0 * c + z0 * s, y1 * c + z1 * s, y2 * c + z2 * s, y3 * c + z3 * s,
+            z0 * c - y0 * s, z1 * c - y1 * s, z2 * c - y2 * s, z3 * c - y3 * s,
+            w0, w1, w2, w3,
+        )  # fmt: skip
+    return product(m, rotation(degrees, x, y, z))
+
+
+def transform(m: Matrix, v: Sequence[float]) -> tuple[float, ...]:
+    """`m` times a column of four."""
+    x, y, z, w = v
+    return (
+        m[0] * x + m[4] * y + m[8] * z + m[12] * w,
+        m[1] * x + m[5] * y + m[9] * z + m[13] * w,
+        m[2] * x + m[6] * y + m[10] * z + m[14] * w,
+        m[3] * x + m[7] * y + m[11] * z + m[15] * w,
+    )
+
+
+def transpose(m: Sequence[float]) -> Matrix:
+    return (*m[0::4], *m[1::4], *m[2::4], *m[3::4])
+
+
+def inverse(m: Matrix) -> Matrix | None:
+    """None if there is none. Each row of it is at right angles to three columns of `m`."""
+    x, y, z, w = m[0:4], m[4:8], m[8:12], m[12:16]
+    rows = (*_cross4(y, z, w), *_cross4(z, x, w), *_cross4(w, x, y), *_cross4(x, z, y))
+    volume = dot(x, rows) + x[3] * rows[3]
+    return transpose([entry / volume for entry in rows]) if volume else None
+
+
+def _cross4(a: Matrix, b: Matrix, c: Matrix) -> tuple[float, ...]:
+    inner = cross(b, c)
+    outer = cross(
+        a, (b[0] * c[3] - c[0] * b[3], b[1] * c[3] - c[1] * b[3], b[2] * c[3] - c[2] * b[3])
+    )
+    return (*[outer[i] + inner[i] * a[3] for i in range(3)], -dot(a, inner))
+
+
+@lru_cache(maxsize=16)
+def inverse_or_identity(m: Matrix) -> Matrix:
+    """OpenGL leaves open what stands for the inverse of a singular matrix. This is Mesa's."""
+    return inverse(m) or IDENTITY
+
+
+def transform_plane(m: Matrix, plane: Sequence[float]) -> tuple[float, ...]:
+    """The plane that `m` takes a plane to."""
+    return transform(transpose(inverse_or_identity(m)), plane)
 
 
 def transform_point(m: Matrix, point: Sequence[float]) -> Vector:
@@ -87,7 +197,7 @@ def rotation(degrees: float, x: float, y: float, z: float) -> Matrix:
     x, y, z = normalized((x, y, z))
     if x == y == z == 0.0:
         return IDENTITY
-    s, c = sin_cos(degrees)
+    s, c = _recent_sin_cos(degrees)
     k = 1.0 - c
     return from_columns(
         (x * x * k + c, x * y * k + z * s, x * z * k - y * s),
@@ -117,6 +227,15 @@ def frustum(
         *((right + left) / width, (top + bottom) / height, -(far + near) / depth, -1.0),
         *(0.0, 0.0, -2.0 * far * near / depth, 0.0),
     )
+
+
+def orthographic(
+    left: float, right: float, bottom: float, top: float, near: float, far: float
+) -> Matrix:
+    """The matrix of `glOrtho`."""
+    width, height, depth = right - left, top - bottom, far - near
+    origin = (-(right + left) / width, -(top + bottom) / height, -(far + near) / depth)
+    return (*scaling(2.0 / width, 2.0 / height, -2.0 / depth)[:12], *origin, 1.0)
 
 
 def perspective(vertical_degrees: float, aspect: float, near: float, far: float) -> Matrix:

@@ -12,7 +12,7 @@ from glsim.gl.tables import EXTENSIONS, add_constants
 from glsim.gl.vertex_arrays import bound_vertex_array
 from glsim.pipeline.commands import Draw
 from glsim.pipeline.geometry import Indices, Topology
-from glsim.state.draw import fixed_function, make_draw
+from glsim.state.draw import executable_for, make_draw
 from glsim.state.geometry import buffer_indices, client_indices, make_geometry
 from glsim.state.machine import State
 from glsim.state.memo import remember
@@ -30,7 +30,7 @@ def prepare_draw(
     indices: Data = None,
 ) -> Draw | None:
     """None if it is valid but empty. With an index type, `first` is the base vertex."""
-    executable = state.executable or fixed_function(state)
+    executable = executable_for(state, mode)
     layout = state.vertex_array.layout or state.vertex_array.find_layout(state.known_layouts)
     offset = 0 if indices is None else indices if type(indices) is int else to_offset(indices)
     locations = executable.program.locations

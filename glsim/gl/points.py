@@ -1,19 +1,34 @@
-"""The size of points, and point sprites."""
+"""The size and shape of points."""
 
-from glsim.errors import InvalidValue, Unsupported
+from operator import attrgetter
+
+import numpy as np
+
+from glsim.errors import InvalidValue
 from glsim.gl import constants as c
-from glsim.gl.checks import bad_enum, choose, enum_name, rounded
+from glsim.gl.checks import bad_enum, choose
 from glsim.gl.entry import entry
-from glsim.gl.tables import add_block_capability, add_capability, add_constants, add_queries
-from glsim.pipeline.limits import MAX_POINT_SIZE
+from glsim.gl.fixed.parameters import (
+    Spelling,
+    add_fixed_capability,
+    add_fixed_queries,
+    add_switch_attributes,
+    refuse_in_core,
+    switch,
+)
+from glsim.gl.memory import Data
+from glsim.gl.tables import (
+    add_block_capability,
+    add_capability_attributes,
+    add_constants,
+    add_field_attributes,
+    add_queries,
+)
+from glsim.pipeline.limits import MAX_POINT_SIZE, SUBPIXEL_BITS
 from glsim.pipeline.state import PointShape
 from glsim.state.machine import State
 
-_LACKING_POINT_PARAMETERS = (
-    c.GL_POINT_SIZE_MIN,
-    c.GL_POINT_SIZE_MAX,
-    c.GL_POINT_FADE_THRESHOLD_SIZE,
-)
+_ORIGINS = {c.GL_UPPER_LEFT: False, c.GL_LOWER_LEFT: True}
 
 
 @entry(listable=True)
@@ -23,40 +38,76 @@ def glPointSize(state: State, size: float) -> None:
     state.change_dynamic(point_size=size)
 
 
-def _set_point_parameter(state: State, pname: int, param: float) -> None:
-    if pname in _LACKING_POINT_PARAMETERS:
-        raise Unsupported(f"glsim does not implement {enum_name(pname)}.")
-    if pname != c.GL_POINT_SPRITE_COORD_ORIGIN:
-        raise bad_enum(pname, "pname")
-    origins = {c.GL_LOWER_LEFT: True, c.GL_UPPER_LEFT: False}
-    state.point_origin_lower_left = choose(origins, rounded(param), "param")
+class _PointParameter(Spelling):
+    def set(self, state: State, pname: int, param: float) -> None:
+        self.set_vector(state, pname, param)
+
+    def set_vector(self, state: State, pname: int, params: Data) -> None:
+        points = state.fixed.points
+        if pname not in (c.GL_POINT_SPRITE_COORD_ORIGIN, c.GL_POINT_FADE_THRESHOLD_SIZE):
+            refuse_in_core(state, pname)
+        match pname:
+            case c.GL_POINT_SPRITE_COORD_ORIGIN:
+                origin = self.integer(pname, params)
+                state.point_origin_lower_left = choose(_ORIGINS, origin, "param")
+            case c.GL_POINT_FADE_THRESHOLD_SIZE:
+                points = points._replace(fade_threshold=self.number(pname, params, 0))
+            case c.GL_POINT_SIZE_MIN:
+                points = points._replace(size_min=self.number(pname, params, 0))
+            case c.GL_POINT_SIZE_MAX:
+                points = points._replace(size_max=self.number(pname, params, 0))
+            case c.GL_POINT_DISTANCE_ATTENUATION:
+                points = points._replace(attenuation=self.numbers(pname, params, 3))
+            case _:
+                raise bad_enum(pname, "pname")
+        state.fixed.points = points
+        switch(state, point_limits=points.can_change_a_size)
 
 
-glPointParameterf = entry("glPointParameterf", listable=True)(_set_point_parameter)
-glPointParameteri = entry("glPointParameteri", listable=True)(_set_point_parameter)
+_ONE = _PointParameter(np.float64, is_vector=False)
+_F, _I = _PointParameter(np.float32), _PointParameter(np.int32)
+
+glPointParameterf = entry("glPointParameterf", listable=True)(_ONE.set)
+glPointParameteri = entry("glPointParameteri", listable=True)(_ONE.set)
+glPointParameterfv = entry("glPointParameterfv", listable=True)(_F.set_vector)
+glPointParameteriv = entry("glPointParameteriv", listable=True)(_I.set_vector)
 
 
-def _set_sprites(state: State, on: bool) -> None:
-    if state.core:
-        raise bad_enum(c.GL_POINT_SPRITE, "cap")
-    state.raster = state.raster.changed(point_shape=PointShape.SPRITE if on else PointShape.ALIASED)
+def _add_shape_capability(cap: int, field: str) -> None:
+    def set(state: State, on: bool) -> None:
+        switch(state, **{field: on})
+        switches = state.fixed.switches
+        shape = PointShape.SMOOTH if switches.point_smooth else PointShape.ALIASED
+        shape = PointShape.SPRITE if switches.point_sprite else shape
+        state.raster = state.raster.changed(point_shape=shape)
+
+    add_fixed_capability(cap, attrgetter(f"fixed.switches.{field}"), set)
+    add_capability_attributes(c.GL_POINT_BIT, cap)
 
 
-add_capability(
-    c.GL_POINT_SPRITE, lambda state: state.raster.point_shape is PointShape.SPRITE, _set_sprites
-)
+_add_shape_capability(c.GL_POINT_SPRITE, "point_sprite")
+_add_shape_capability(c.GL_POINT_SMOOTH, "point_smooth")
 add_block_capability(c.GL_PROGRAM_POINT_SIZE, "raster", "program_point_size")
 add_queries(
     {
         c.GL_POINT_SIZE: lambda state: state.dynamic.point_size,
-        c.GL_POINT_SPRITE_COORD_ORIGIN: lambda state: (
-            c.GL_LOWER_LEFT if state.point_origin_lower_left else c.GL_UPPER_LEFT
-        ),
+        c.GL_POINT_FADE_THRESHOLD_SIZE: lambda state: state.fixed.points.fade_threshold,
+        c.GL_POINT_SPRITE_COORD_ORIGIN: lambda state: list(_ORIGINS)[state.point_origin_lower_left],
+    }
+)
+add_fixed_queries(
+    {
+        c.GL_POINT_SIZE_MIN: lambda state: state.fixed.points.size_min,
+        c.GL_POINT_SIZE_MAX: lambda state: state.fixed.points.size_max,
+        c.GL_POINT_DISTANCE_ATTENUATION: lambda state: state.fixed.points.attenuation,
     }
 )
 add_constants(
     {
         c.GL_POINT_SIZE_RANGE: (1, MAX_POINT_SIZE),
         c.GL_ALIASED_POINT_SIZE_RANGE: (1, MAX_POINT_SIZE),
+        c.GL_POINT_SIZE_GRANULARITY: 2 / 2**SUBPIXEL_BITS,
     }
 )
+add_field_attributes(c.GL_POINT_BIT, "fixed.points", "point_origin_lower_left")
+add_switch_attributes(c.GL_POINT_BIT, "point_limits")

@@ -1,9 +1,25 @@
-"""Facing, culling, polygon modes and polygon offset."""
+"""Facing, culling, polygon modes, offset and stipple."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
 
 from glsim.gl import constants as c
 from glsim.gl.checks import choose, to_enum
 from glsim.gl.entry import entry
-from glsim.gl.tables import add_block_capability, add_capability, add_constants, add_queries
+from glsim.gl.fixed.parameters import add_fixed_switch
+from glsim.gl.memory import Data
+from glsim.gl.pixel_store import capture_bitmap, deliver_bitmap, unpack_bitmap
+from glsim.gl.tables import (
+    add_block_capability,
+    add_capability,
+    add_capability_attributes,
+    add_constants,
+    add_field_attributes,
+    add_queries,
+    add_switch,
+)
 from glsim.pipeline.limits import SUBPIXEL_BITS
 from glsim.pipeline.state import Faces, PolygonMode
 from glsim.state.machine import State
@@ -44,6 +60,32 @@ def glPolygonOffset(state: State, factor: float, units: float) -> None:
     state.change_dynamic(offset_factor=factor, offset_units=units)
 
 
+def _set_stipple(state: State, mask: Data) -> None:
+    bits = unpack_bitmap(state, mask, 32, 32)
+    state.fixed.polygon_pattern = np.packbits(bits, bitorder="little").tobytes()
+
+
+def _record_stipple(state: State, mask: Data) -> Callable[[State], None]:
+    captured = capture_bitmap(state, mask, 32, 32)
+    return lambda state: state.dispatch["glPolygonStipple"](state, captured)
+
+
+glPolygonStipple = entry("glPolygonStipple", listable=True, record=_record_stipple)(_set_stipple)
+
+
+@entry()
+def glGetPolygonStipple(state: State, mask: Data = None) -> Any:
+    bits = np.unpackbits(np.frombuffer(state.fixed.polygon_pattern, np.uint8), bitorder="little")
+    return deliver_bitmap(state, bits.reshape(32, 32).astype(np.bool_), mask)
+
+
+# PyOpenGL's other names.
+glPolygonStippleub, glGetPolygonStippleub = glPolygonStipple, glGetPolygonStipple
+
+add_fixed_switch(c.GL_POLYGON_STIPPLE, "polygon_stipple")
+add_switch(c.GL_POLYGON_SMOOTH)  # a polygon's coverage has one sample, as on Mesa's llvmpipe
+add_capability_attributes(c.GL_POLYGON_BIT, c.GL_POLYGON_STIPPLE, c.GL_POLYGON_SMOOTH)
+add_field_attributes(c.GL_POLYGON_STIPPLE_BIT, "fixed.polygon_pattern")
 add_capability(c.GL_CULL_FACE, lambda state: bool(state.raster.cull), _set_culling)
 add_block_capability(c.GL_POLYGON_OFFSET_FILL, "raster", "offset_fill")
 add_block_capability(c.GL_POLYGON_OFFSET_LINE, "raster", "offset_line")

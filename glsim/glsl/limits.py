@@ -38,4 +38,5 @@ BUILTIN_ATTRIBUTE_LOCATIONS = {
     "gl_FogCoord": 19,
     **{f"gl_MultiTexCoord{unit}": 20 + unit for unit in range(MAX_TEXTURE_COORDS)},
     "__edge_flag_in": 28,
+    **{f"__material_in{index}": 29 + index for index in range(10)},
 }

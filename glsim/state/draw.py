@@ -1,26 +1,18 @@
 """Makes a Draw from the current state. This runs for every draw call, so each part is a look-up
 keyed on the identities of immutable pieces of state."""
 
-from glsim.errors import Unsupported
 from glsim.pipeline.commands import Draw
 from glsim.pipeline.geometry import Geometry
 from glsim.pipeline.texture import TextureBinding
-from glsim.state.builtin_uniforms import BUILTIN_UNIFORMS
+from glsim.state.builtin_uniforms import connect
 from glsim.state.executable import Executable
+from glsim.state.fixed import uniforms as uniforms  # adds its rows
+from glsim.state.fixed.variants import executable_for as executable_for
 from glsim.state.machine import State
 from glsim.state.resolve import resolve_pipeline
 from glsim.state.sampling import texture_set
 
 _new = tuple.__new__  # takes a third of the time of a named tuple's own constructor
-
-
-def fixed_function(state: State) -> Executable:
-    """What draws while no program is in use."""
-    raise Unsupported("glsim has no fixed-function pipeline. Call glUseProgram before drawing.")
-
-
-def executable_for(state: State, topology: int, material_arrays: bool = False) -> Executable:
-    return state.executable or fixed_function(state)
 
 
 def make_draw(state: State, executable: Executable, geometry: Geometry) -> Draw:
@@ -34,13 +26,18 @@ def make_draw(state: State, executable: Executable, geometry: Geometry) -> Draw:
     )
     pipeline = executable.pipelines.get(key)
     if pipeline is None:
-        pipeline = executable.pipelines[key] = resolve_pipeline(program, *key)
+        pipeline = executable.pipelines[key] = resolve_pipeline(executable, *key)
 
     textures = _textures(state, executable) if executable.units else ()
 
     values = executable.values
-    for name, start, end in executable.builtins:
-        values[start:end] = BUILTIN_UNIFORMS[name](state)[: end - start]
+    feeds = executable.feeds
+    for feed in connect(executable) if feeds is None else feeds:
+        source = feed.source(state)
+        if source is not feed.last and source != feed.last:
+            for pack, where, size in feed.rows:
+                values[where] = pack(source)[:size]
+            feed.last = source
 
     constants = b""
     if None in geometry.input.arrays:
@@ -54,5 +51,6 @@ def make_draw(state: State, executable: Executable, geometry: Geometry) -> Draw:
 def _textures(state: State, executable: Executable) -> tuple[TextureBinding, ...]:
     bound = state.textures.bound
     textures = [bound[slot] for slot in executable.texture_slots or executable.find_texture_slots()]
+    state.residency.use(textures)
     key = (executable.shadows, *textures)
     return textures[0].sets.get(key) or texture_set(key)

@@ -1,13 +1,18 @@
 """A linked program, with the values of its uniforms."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
 
 from glsim.errors import InvalidOperation
+from glsim.glsl import CompiledShader
 from glsim.glsl.program import Numeric, Program, SamplerType, TextureTarget, Uniform
 from glsim.pipeline.state import PipelineState
 from glsim.state.textures import slot_of
 
 RESERVED_PREFIXES = ("gl_", "__")
+
+type Pack = Callable[[Any], bytes]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +25,15 @@ class Location:
     where: slice  # in `Executable.values`, or for a sampler in `Executable.units`
 
 
+@dataclass(slots=True, eq=False)
+class Feed:
+    """The built-in uniforms that come from one piece of state, and that piece at the last draw."""
+
+    source: Callable[[Any], object]  # takes the State
+    rows: list[tuple[Pack, slice, int]] = field(default_factory=list)  # with the place and size
+    last: object = field(default_factory=object)
+
+
 def signature_of(type: Numeric | SamplerType) -> str:
     if isinstance(type, SamplerType):
         return "sampler"
@@ -30,9 +44,20 @@ def element_size(type: Numeric | SamplerType) -> int:
     return 1 if isinstance(type, SamplerType) else 4 * type.rows * type.columns
 
 
+def _place(uniform: Uniform) -> slice:
+    start = uniform.offset * (1 if isinstance(uniform.type, SamplerType) else 4)
+    return slice(start, start + element_size(uniform.type) * (uniform.length or 1))
+
+
 class Executable:
-    def __init__(self, program: Program) -> None:
+    """A user's program has its `shaders`, and keeps the variants that fixed function wraps around
+    them. A variant has no uniform values of its own: it follows that program's."""
+
+    def __init__(self, program: Program, shaders: tuple[CompiledShader, ...] = ()) -> None:
         self.program = program
+        self.shaders = shaders
+        self.variants: dict[object, Executable] = {}
+        self.writes_point_size: bool | None = None  # overrides GL_PROGRAM_POINT_SIZE
         self.values = bytearray(program.initial_uniforms)
         self.units = [0] * len(program.samplers)
         self.shadows = tuple(sampler.shadow for sampler in program.samplers)
@@ -40,27 +65,62 @@ class Executable:
         self.pipelines: dict[tuple[object, ...], PipelineState] = {}
         self.locations: dict[int, Location] = {}
         self.location_names: dict[str, int] = {}
-        self.builtins: list[tuple[str, int, int]] = []  # what each draw fills in, and where
+        self.library_samplers: dict[str, int] = {}  # glsim's own, by index in `units`
+        self.builtins: list[tuple[str, slice, int]] = []  # with the place and the array's length
+        self.feeds: list[Feed] | None = None  # derived from `builtins`
+        self._copies: tuple[list[tuple[slice, slice]], list[tuple[int, slice]]] | None = None
         for uniform in program.uniforms:
             self._add(uniform)
         for block in program.blocks:
             if block.stages:
-                start = 4 * block.offset
-                self.builtins.append((f"uniform block {block.name}", start, start + block.size))
+                where = slice(4 * block.offset, 4 * block.offset + block.size)
+                self.builtins.append((f"uniform block {block.name}", where, 1))
 
     def _add(self, uniform: Uniform) -> None:
-        size, length = element_size(uniform.type), uniform.length or 1
-        start = uniform.offset * (1 if isinstance(uniform.type, SamplerType) else 4)
-        if uniform.name.startswith(RESERVED_PREFIXES) and isinstance(uniform.type, Numeric):
-            self.builtins.append((uniform.name, start, start + size * length))
+        size, length, whole = element_size(uniform.type), uniform.length or 1, _place(uniform)
+        if uniform.name.startswith(RESERVED_PREFIXES):
+            if isinstance(uniform.type, Numeric):
+                self.builtins.append((uniform.name, whole, length))
+            else:
+                self.library_samplers[uniform.name] = whole.start
             return
         self.location_names[uniform.name] = len(self.locations)
         signature = signature_of(uniform.type)
         for element in range(length):
             if uniform.length is not None:
                 self.location_names[f"{uniform.name}[{element}]"] = len(self.locations)
-            where = slice(start + element * size, start + (element + 1) * size)
+            where = slice(whole.start + element * size, whole.start + (element + 1) * size)
             self.locations[len(self.locations)] = Location(uniform, element, signature, where)
+
+    def follow(self, user: "Executable") -> None:
+        """Takes the uniform values of the program that this is a variant of."""
+        if self._copies is None:
+            self._copies = self._find_copies(user)
+        words, samplers = self._copies
+        for to, source in words:
+            self.values[to] = user.values[source]
+        for first, source in samplers:
+            self.set_units(first, user.units[source])
+
+    def _find_copies(
+        self, user: "Executable"
+    ) -> tuple[list[tuple[slice, slice]], list[tuple[int, slice]]]:
+        """Neighbours are joined, which usually leaves one copy."""
+        theirs = {uniform.name: _place(uniform) for uniform in user.program.uniforms}
+        words: list[tuple[slice, slice]] = []
+        samplers = []
+        for uniform in sorted(self.program.uniforms, key=lambda uniform: uniform.offset):
+            if uniform.name.startswith(RESERVED_PREFIXES):
+                continue
+            to, source = _place(uniform), theirs[uniform.name]
+            if isinstance(uniform.type, SamplerType):
+                samplers.append((to.start, source))
+            elif words and (words[-1][0].stop, words[-1][1].stop) == (to.start, source.start):
+                before, its_source = words.pop()
+                words.append((slice(before.start, to.stop), slice(its_source.start, source.stop)))
+            else:
+                words.append((to, source))
+        return words, samplers
 
     def set_units(self, first: int, units: list[int]) -> None:
         if self.units[first : first + len(units)] != units:

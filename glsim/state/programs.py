@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from glsim.glsl import CompiledShader, CompileError, LinkError, Stage, compile_shader, link
+from glsim.glsl import CompiledShader, CompileError, LinkError, Stage, compile_shader
 from glsim.state.executable import Executable
+from glsim.state.fixed.features import missing_stage_features
+from glsim.state.fixed.library import link_with
 
 
 @dataclass(slots=True, eq=False)
@@ -50,13 +52,13 @@ class ProgramObject:
         executable = None
         if not problems:
             try:
-                program = link(
-                    [shader.compiled for shader in self.shaders if shader.compiled],
-                    attribute_locations=self.attribute_locations,
-                    output_locations=self.output_locations,
-                )
-                executable = Executable(program)
+                executable = self._link()
             except LinkError as error:
                 problems.append(str(error))
         self.executable, self.validated = executable, False
         self.log = "\n".join(problem.rstrip() for problem in problems)
+
+    def _link(self) -> Executable:
+        shaders = tuple(shader.compiled for shader in self.shaders if shader.compiled)
+        locations = tuple(self.attribute_locations.items()), tuple(self.output_locations.items())
+        return Executable(link_with(missing_stage_features(shaders), shaders, *locations), shaders)

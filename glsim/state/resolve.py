@@ -1,7 +1,6 @@
 """Reduces GL's state to a PipelineState. What has no effect takes its default value, so that
 draws which differ only in such state share a pipeline."""
 
-from glsim.glsl.program import Program
 from glsim.pipeline.state import (
     BlendEquation,
     BlendFactor,
@@ -15,12 +14,13 @@ from glsim.pipeline.state import (
     StencilFace,
     StencilOp,
 )
+from glsim.state.executable import Executable
 
 _IGNORE_FACTORS = (BlendEquation.MIN, BlendEquation.MAX)
 
 
 def resolve_pipeline(
-    program: Program,
+    executable: Executable,
     raster: RasterState,
     depth_stencil: DepthStencilState,
     blend: BlendState,
@@ -28,7 +28,9 @@ def resolve_pipeline(
     lacks_stencil: bool,
 ) -> PipelineState:
     depth_stencil = _depth_stencil(depth_stencil, lacks_depth, lacks_stencil)
-    return PipelineState(program, _raster(raster), depth_stencil, _blend(blend))
+    if executable.writes_point_size is not None:
+        raster = raster.changed(program_point_size=executable.writes_point_size)
+    return PipelineState(executable.program, _raster(raster), depth_stencil, _blend(blend))
 
 
 def _raster(raster: RasterState) -> RasterState:

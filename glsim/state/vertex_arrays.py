@@ -7,6 +7,7 @@ from typing import NamedTuple
 from glsim.glsl.limits import BUILTIN_ATTRIBUTE_LOCATIONS
 from glsim.pipeline.geometry import ComponentType, Conversion, Geometry, VertexInput
 from glsim.state.buffers import BufferObject, ClientMemory
+from glsim.state.fixed import materials
 from glsim.state.memo import remember
 
 COMPONENT_DTYPES = {
@@ -35,6 +36,7 @@ EDGE_FLAG = BUILTIN_ATTRIBUTE_LOCATIONS["__edge_flag_in"]
 COLOR_INDEX = (
     max(BUILTIN_ATTRIBUTE_LOCATIONS.values()) + 1
 )  # kept for glGet: no program reads it in RGBA mode
+MATERIAL_INDEXES = (COLOR_INDEX + 1, COLOR_INDEX + 2)  # likewise: GL_COLOR_INDEXES of each face
 
 DEFAULT_VALUE = struct.pack("4f", 0, 0, 0, 1)
 _DEFAULT_VALUES = {
@@ -42,6 +44,8 @@ _DEFAULT_VALUES = {
     COLOR: struct.pack("4f", 1, 1, 1, 1),
     EDGE_FLAG: struct.pack("4f", 1, 0, 0, 1),
     COLOR_INDEX: struct.pack("4f", 1, 0, 0, 1),
+    **dict.fromkeys(MATERIAL_INDEXES, struct.pack("4f", 0, 1, 1, 1)),
+    **materials.DEFAULTS,
 }
 
 

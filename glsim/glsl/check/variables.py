@@ -77,6 +77,7 @@ _STATE = f"""
     vec4[{_COORDS}] {" ".join(f"gl_{s}Plane{c}" for s in ("Eye", "Object") for c in "STRQ")}"""
 _ATTRIBUTES = f"""vec3 gl_Normal; float gl_FogCoord; vec4 gl_Vertex gl_Color gl_SecondaryColor
     {" ".join(f"gl_MultiTexCoord{unit}" for unit in range(_COORDS))}"""
+_MATERIALS = "vec4 " + " ".join(f"__material_in{index}" for index in range(10))
 _SIDED_COLORS = "vec4 gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor"
 _OLD_VARYINGS = "vec4[] gl_TexCoord; float gl_FogFragCoord"
 _PER_VERTEX = "vec4 gl_Position; float gl_PointSize"
@@ -100,7 +101,7 @@ _GROUPS = (
     _Group((_V,), _IN, "int gl_VertexID", Feature.INTEGERS),
     _Group((_V,), _IN, "int gl_InstanceID", Feature.INSTANCE_ID),
     _Group((_V,), _IN, "int gl_InstanceIDARB", Feature.INSTANCE_ID_ARB),
-    _Group((_V,), _IN, "float __edge_flag_in", Feature.LIBRARY),
+    _Group((_V,), _IN, f"float __edge_flag_in; {_MATERIALS}", Feature.LIBRARY),
     _Group((_V,), _OUT, "bool __edge_flag", Feature.LIBRARY),
     _Group((_V, _G), _OUT, _PER_VERTEX),
     _Group((_V, _G), _OUT, _CLIP_DISTANCE, Feature.CLIP_DISTANCE),

@@ -1,0 +1,26 @@
+"""The alpha test."""
+
+from glsim.gl import constants as c
+from glsim.gl.checks import clamped, to_enum
+from glsim.gl.entry import entry
+from glsim.gl.fixed.parameters import add_fixed_queries, add_fixed_switch, add_switch_attributes
+from glsim.gl.tables import Normalized, add_field_attributes
+from glsim.pipeline.state import Compare
+from glsim.state.machine import State
+
+
+@entry(listable=True)
+def glAlphaFunc(state: State, func: int, ref: float) -> None:
+    state.fixed.alpha_compare = to_enum(Compare, func, "func")
+    state.fixed.alpha_reference = clamped(ref, 0.0, 1.0)
+
+
+add_fixed_switch(c.GL_ALPHA_TEST, "alpha_test")
+add_fixed_queries(
+    {
+        c.GL_ALPHA_TEST_FUNC: lambda state: state.fixed.alpha_compare,
+        c.GL_ALPHA_TEST_REF: lambda state: Normalized((state.fixed.alpha_reference,)),
+    }
+)
+add_field_attributes(c.GL_COLOR_BUFFER_BIT, "fixed.alpha_compare", "fixed.alpha_reference")
+add_switch_attributes(c.GL_COLOR_BUFFER_BIT, "alpha_test")
