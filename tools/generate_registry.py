@@ -28,6 +28,21 @@ GROUPS = (
     "TextureTarget",
 )
 
+# The extensions that became parts of OpenGL 1.x. Old programs look for them, and use their names.
+EXTENSIONS = {
+    "ARB": "depth_texture multitexture occlusion_query point_parameters point_sprite shadow "
+    "texture_border_clamp texture_compression texture_cube_map texture_env_add texture_env_combine "
+    "texture_env_crossbar texture_env_dot3 texture_mirrored_repeat texture_non_power_of_two "
+    "texture_rectangle transpose_matrix vertex_buffer_object window_pos",
+    "EXT": "bgra blend_color blend_equation_separate blend_func_separate blend_minmax "
+    "blend_subtract copy_texture draw_range_elements fog_coord multi_draw_arrays packed_pixels "
+    "point_parameters rescale_normal secondary_color separate_specular_color shadow_funcs "
+    "stencil_wrap subtexture texture3D texture_env_add texture_env_combine texture_lod_bias "
+    "texture_object",
+    "NV": "blend_square texgen_reflection",
+    "SGIS": "generate_mipmap texture_edge_clamp texture_lod",
+}
+
 HEADER = '''"""{}
 
 Generated from the Khronos gl.xml by tools/generate_registry.py. Do not edit.
@@ -99,21 +114,57 @@ def group_lines(registry: Element) -> list[str]:
     return lines
 
 
+def legacy_line(registry: Element) -> str:
+    """An enum counts as removed only if every name of its value was."""
+    enums, versions = enums_by_name(registry), first_versions(registry, "enum")
+    removed = {item.get("name") for item in registry.iterfind("feature[@api='gl']/remove/enum")}
+    values = {enums[name].attrib["value"] for name in versions}
+    values -= {enums[name].attrib["value"] for name in versions.keys() - removed}
+    return f"COMPATIBILITY_ENUMS = frozenset({{{', '.join(sorted(values))}}})"
+
+
+def extension_lines(registry: Element) -> list[str]:
+    """For each extension, its enums' values, and the core function that each function became."""
+    enums, lines = enums_by_name(registry), []
+    for vendor, names in EXTENSIONS.items():
+        for name in (f"GL_{vendor}_{name}" for name in names.split()):
+            items = registry.findall(f"extensions/extension[@name='{name}']/require/*")
+            meanings = {
+                item.attrib["name"]: enums[item.attrib["name"]].attrib["value"]
+                if item.tag == "enum"
+                else repr(item.attrib["name"].removesuffix(vendor))
+                for item in items
+                if item.tag != "type"
+            }
+            pairs = ", ".join(f"{key!r}: {meaning}" for key, meaning in meanings.items())
+            lines.append(f"    {name!r}: {{{pairs}}},")
+    return lines
+
+
 def registry_source(registry: Element) -> str:
     lines = [
-        HEADER.format(f"The commands of desktop OpenGL, and groups of {TARGET_VERSION}'s enums.")
+        HEADER.format(
+            f"Desktop OpenGL's commands, groups of {TARGET_VERSION}'s enums, and aliases."
+        )
         + COMMAND_CLASS,
         "COMMANDS = {",
         *command_lines(registry),
         "}\n\nGROUPS = {",
         *group_lines(registry),
-        "}",
+        "}\n\nEXTENSION_NAMES: dict[str, dict[str, int | str]] = {",
+        *extension_lines(registry),
+        "}\n",
+        legacy_line(registry),
     ]
     return "\n".join(lines) + "\n"
 
 
+def load() -> Element:
+    return ElementTree.fromstring((files("glad") / "files" / "gl.xml").read_bytes())
+
+
 def generate() -> dict[Path, str]:
-    registry = ElementTree.fromstring((files("glad") / "files" / "gl.xml").read_bytes())
+    registry = load()
     return {
         PACKAGE / "constants.py": constants_source(registry),
         PACKAGE / "registry.py": registry_source(registry),

@@ -30,9 +30,12 @@ from glsim.gl.polygons import *
 from glsim.gl.programs import *
 from glsim.gl.read_pixels import *
 from glsim.gl.stencil import *
+from glsim.gl.texture_compression import *
+from glsim.gl.texture_copies import *
 from glsim.gl.texture_images import *
 from glsim.gl.texture_parameters import *
 from glsim.gl.texture_queries import *
+from glsim.gl.texture_residency import *
 from glsim.gl.textures import *
 from glsim.gl.types import *
 from glsim.gl.uniforms import *
@@ -41,7 +44,9 @@ from glsim.gl.vertex_attributes import *
 from glsim.gl.viewport import *
 
 if not TYPE_CHECKING:  # a type checker should refuse the functions that glsim lacks
+    from glsim.gl.extensions import extension_names
     from glsim.gl.lacking import lacking_functions
 
     globals().update(lacking_functions())
+    globals().update(extension_names(globals()))
     __all__ = [name for name in globals() if name.startswith(("gl", "GL"))]

@@ -6,7 +6,7 @@ from functools import cache
 
 from glsim.errors import CallError, InvalidEnum, InvalidValue, Unsupported
 from glsim.gl import constants
-from glsim.gl.registry import GROUPS
+from glsim.gl.registry import COMPATIBILITY_ENUMS, GROUPS
 
 INT_MAX = 2**31 - 1
 
@@ -43,6 +43,12 @@ def bad_enum(value: int, argument: str, choices: Iterable[int] = (), group: str 
     is_readable = 0 < len(names) <= 8 and not any(name.isdigit() for name in names)
     hint = f" Use one of {', '.join(names)}." if is_readable and not group else ""
     return InvalidEnum(f"`{argument}` cannot be {enum_name(value)}.{hint}")
+
+
+def check_core_enum(value: int, argument: str) -> None:
+    """For a call in the core profile."""
+    if value in COMPATIBILITY_ENUMS:
+        raise InvalidEnum(f"`{argument}` cannot be {enum_name(value)} in the core profile.")
 
 
 def choose[T](table: Mapping[int, T], value: int, argument: str, group: str = "") -> T:

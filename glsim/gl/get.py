@@ -5,27 +5,49 @@ from typing import Any
 import numpy as np
 
 from glsim.gl import constants as c
-from glsim.gl.checks import check_range, choose
+from glsim.gl.checks import bad_enum, check_core_enum, check_range, choose
 from glsim.gl.entry import entry
 from glsim.gl.memory import Data
-from glsim.gl.tables import CAPABILITIES, EXTENSIONS, QUERIES, add_constants, add_queries, answer
+from glsim.gl.registry import EXTENSION_NAMES
+from glsim.gl.tables import (
+    CAPABILITIES,
+    EXTENSIONS,
+    QUERIES,
+    Capability,
+    add_constants,
+    add_queries,
+    answer,
+)
+from glsim.gl.textures import BINDING_POINTS
 from glsim.glsl import limits
 from glsim.state.machine import State
 
 
+def _check_core(value: int, argument: str) -> None:
+    check_core_enum(value, argument)
+    if value in BINDING_POINTS:  # the targets remain, but not as capabilities
+        raise bad_enum(value, argument)
+
+
+def _capability(state: State, cap: int) -> Capability:
+    if state.core:
+        _check_core(cap, "cap")
+    return CAPABILITIES.get(cap) or choose(CAPABILITIES, cap, "cap", "EnableCap")
+
+
 @entry(listable=True)
 def glEnable(state: State, cap: int) -> None:
-    choose(CAPABILITIES, cap, "cap", "EnableCap").set(state, True)
+    _capability(state, cap).set(state, True)
 
 
 @entry(listable=True)
 def glDisable(state: State, cap: int) -> None:
-    choose(CAPABILITIES, cap, "cap", "EnableCap").set(state, False)
+    _capability(state, cap).set(state, False)
 
 
 @entry()
 def glIsEnabled(state: State, cap: int) -> bool:
-    return choose(CAPABILITIES, cap, "cap", "EnableCap").get(state)
+    return _capability(state, cap).get(state)
 
 
 class _Getter:
@@ -34,6 +56,8 @@ class _Getter:
 
     def get(self, state: State, pname: int, data: Data = None) -> Any:
         """Fills and returns `data`. Without it, returns a number, or an array of several."""
+        if state.core:
+            _check_core(pname, "pname")
         return answer(choose(QUERIES, pname, "pname", "GetPName")(state), self.dtype, data)
 
 
@@ -48,6 +72,10 @@ glGetBoolean, glGetInteger = glGetBooleanv, glGetIntegerv
 glGetFloat, glGetDouble = glGetFloatv, glGetDoublev
 
 
+def _extensions(state: State) -> list[str]:
+    return sorted(set(EXTENSIONS).union(() if state.core else EXTENSION_NAMES))
+
+
 @entry()
 def glGetString(state: State, name: int) -> bytes:
     strings = {
@@ -57,20 +85,20 @@ def glGetString(state: State, name: int) -> bytes:
         c.GL_SHADING_LANGUAGE_VERSION: "3.30 (subset) glsim",
     }
     if not state.core:
-        strings[c.GL_EXTENSIONS] = " ".join(sorted(EXTENSIONS))
+        strings[c.GL_EXTENSIONS] = " ".join(_extensions(state))
     return choose(strings, name, "name").encode()
 
 
 @entry()
 def glGetStringi(state: State, name: int, index: int) -> bytes:
-    strings = choose({c.GL_EXTENSIONS: sorted(EXTENSIONS)}, name, "name")
+    strings = choose({c.GL_EXTENSIONS: _extensions(state)}, name, "name")
     check_range(index, 0, len(strings) - 1, "index")
     return strings[index].encode()
 
 
 add_queries(
     {
-        c.GL_NUM_EXTENSIONS: lambda state: len(EXTENSIONS),
+        c.GL_NUM_EXTENSIONS: lambda state: len(_extensions(state)),
         c.GL_CONTEXT_PROFILE_MASK: lambda state: (
             c.GL_CONTEXT_CORE_PROFILE_BIT if state.core else c.GL_CONTEXT_COMPATIBILITY_PROFILE_BIT
         ),

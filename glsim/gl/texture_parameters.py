@@ -6,18 +6,30 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glsim.errors import InvalidEnum
+from glsim.errors import InvalidEnum, InvalidOperation
 from glsim.gl import constants as c
-from glsim.gl.checks import INT_MAX, check_sizes, choose, constant, enum_name, rounded, to_enum
+from glsim.gl.checks import (
+    INT_MAX,
+    check_core_enum,
+    check_sizes,
+    choose,
+    clamped,
+    constant,
+    enum_name,
+    rounded,
+    to_enum,
+)
 from glsim.gl.entry import entry
 from glsim.gl.memory import Data, as_numbers
 from glsim.gl.tables import EXTENSIONS, Normalized, Value, add_constants, answer
-from glsim.gl.textures import bound_texture
+from glsim.gl.textures import bound_texture, change_parameters
+from glsim.glsl.program import TextureTarget
 from glsim.pipeline.formats import BaseFormat
 from glsim.pipeline.state import Compare
 from glsim.pipeline.texture import Filter, Swizzle, Wrap
 from glsim.state.machine import State
-from glsim.state.textures import CompareMode, MinFilter, Parameters
+from glsim.state.sampling import MAX_LOD_BIAS
+from glsim.state.textures import CompareMode, MinFilter, Parameters, Texture
 
 type _Parse = Callable[[State, float], Any]
 
@@ -76,11 +88,16 @@ _ROWS = {
     c.GL_TEXTURE_SWIZZLE_A: _Row("swizzle_a", _member_of(Swizzle)),
     c.GL_TEXTURE_SWIZZLE_RGBA: _Row("swizzle_r swizzle_g swizzle_b swizzle_a", _member_of(Swizzle)),
     c.GL_DEPTH_TEXTURE_MODE: _Row("depth_mode", _depth_mode),
+    c.GL_GENERATE_MIPMAP: _Row("generate_mipmap", lambda state, value: value != 0),
+    c.GL_TEXTURE_PRIORITY: _Row("priority", lambda state, value: clamped(value, 0.0, 1.0)),
 }
+_NORMALIZED = (c.GL_TEXTURE_BORDER_COLOR, c.GL_TEXTURE_PRIORITY)
 
 
 def _row(pname: int) -> tuple[list[str], _Parse]:
-    fields, parse = choose(_ROWS, pname, "pname", "TextureParameterName")
+    if pname == c.GL_TEXTURE_RESIDENT:
+        raise InvalidEnum("GL_TEXTURE_RESIDENT can only be read. Set GL_TEXTURE_PRIORITY.")
+    fields, parse = choose(_ROWS, pname, "pname")
     return fields.split(), parse
 
 
@@ -96,12 +113,29 @@ def with_values(
 
 def values_of(parameters: Parameters, pname: int) -> Value:
     values = [getattr(parameters, field) for field in _row(pname)[0]]
-    return Normalized(values) if pname == c.GL_TEXTURE_BORDER_COLOR else values
+    return Normalized(values) if pname in _NORMALIZED else values
+
+
+def _set(state: State, texture: Texture, pname: int, values: list[float]) -> None:
+    if state.core:
+        check_core_enum(pname, "pname")
+    parameters = with_values(state, texture.parameters, pname, values)
+    if texture.target is TextureTarget.RECTANGLE:
+        _check_rectangle(parameters)
+    change_parameters(state, texture, parameters)
+
+
+def _check_rectangle(parameters: Parameters) -> None:
+    if {parameters.wrap_s, parameters.wrap_t} & {Wrap.REPEAT, Wrap.MIRRORED_REPEAT}:
+        raise InvalidEnum("a rectangle texture cannot repeat.")
+    if parameters.min_filter.value[1] is not None:
+        raise InvalidEnum("a rectangle texture has no mipmaps to filter.")
+    if parameters.base_level:
+        raise InvalidOperation("a rectangle texture has only level 0.")
 
 
 def _set_texture_parameter(state: State, target: int, pname: int, param: float) -> None:
-    texture = bound_texture(state, target)
-    texture.set_parameters(with_values(state, texture.parameters, pname, [param]))
+    _set(state, bound_texture(state, target), pname, [param])
 
 
 class _ParameterVector:
@@ -113,10 +147,15 @@ class _ParameterVector:
         values = as_numbers(params, "params", len(_row(pname)[0]), self.dtype).tolist()
         if pname == c.GL_TEXTURE_BORDER_COLOR and self.dtype is np.int32:
             values = [max(value / INT_MAX, -1.0) for value in values]
-        texture.set_parameters(with_values(state, texture.parameters, pname, values))
+        _set(state, texture, pname, values)
 
     def get(self, state: State, target: int, pname: int, params: Data = None) -> Any:
-        return answer(values_of(bound_texture(state, target).parameters, pname), self.dtype, params)
+        texture = bound_texture(state, target)
+        if state.core:
+            check_core_enum(pname, "pname")
+        if pname == c.GL_TEXTURE_RESIDENT:
+            return answer(state.residency.holds(texture), self.dtype, params)
+        return answer(values_of(texture.parameters, pname), self.dtype, params)
 
 
 glTexParameteri = entry("glTexParameteri", listable=True)(_set_texture_parameter)
@@ -125,8 +164,7 @@ glTexParameteriv = entry("glTexParameteriv", listable=True)(_ParameterVector(np.
 glTexParameterfv = entry("glTexParameterfv", listable=True)(_ParameterVector(np.float32).set)
 glGetTexParameteriv = entry("glGetTexParameteriv")(_ParameterVector(np.int32).get)
 glGetTexParameterfv = entry("glGetTexParameterfv")(_ParameterVector(np.float32).get)
+glTexParameter = glTexParameterfv  # PyOpenGL's name for any of them: a number is an array of one
 
-add_constants({c.GL_MAX_TEXTURE_LOD_BIAS: 16.0})
-EXTENSIONS.append("GL_ARB_texture_border_clamp")
-EXTENSIONS.append("GL_ARB_texture_mirrored_repeat")
+add_constants({c.GL_MAX_TEXTURE_LOD_BIAS: MAX_LOD_BIAS})
 EXTENSIONS.append("GL_ARB_texture_swizzle")

@@ -5,13 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glsim.errors import InvalidOperation
 from glsim.gl import constants as c
-from glsim.gl.checks import choose, constant
+from glsim.gl.checks import bad_enum, choose, constant
 from glsim.gl.entry import entry
 from glsim.gl.memory import Data
 from glsim.gl.pixel_store import deliver_pixels, describe_pixels
 from glsim.gl.tables import answer
-from glsim.gl.texture_images import check_pixel_format, find_face
+from glsim.gl.texture_images import check_pixel_format
+from glsim.gl.texture_levels import find_place
 from glsim.pipeline import formats, packing
 from glsim.pipeline.formats import BaseFormat, InternalFormat
 from glsim.state.machine import State
@@ -43,10 +45,12 @@ def glGetTexImage(
     state: State, target: int, level: int, format: int, type: int, pixels: Data = None
 ) -> Any:
     """Fills and returns `pixels`, or returns new memory as glReadPixels does."""
-    texture, face = find_face(state, target, level)
-    found = texture.levels.get((level, face), _UNDEFINED)
-    store = state.pack if SHAPES[texture.target].dimensions == 3 else state.pack.flat()
+    place = find_place(state, target, level)
+    found = place.contents or _UNDEFINED
+    store = state.pack if SHAPES[place.texture.target].dimensions == 3 else state.pack.flat()
     described = describe_pixels(format, type, found.size, store)
+    if described.format.is_index:
+        raise bad_enum(format, "format")
     if found.image:
         check_pixel_format(described, found.format)
 
@@ -65,7 +69,7 @@ def _level_parameters(level: Level) -> dict[int, int]:
         c.GL_TEXTURE_HEIGHT: level.size[1],
         c.GL_TEXTURE_DEPTH: level.size[2],
         c.GL_TEXTURE_INTERNAL_FORMAT: constant(internal.name),
-        c.GL_TEXTURE_BORDER: 0,
+        c.GL_TEXTURE_BORDER: level.border,
         c.GL_TEXTURE_COMPRESSED: False,
         c.GL_TEXTURE_STENCIL_SIZE: 0,
         c.GL_TEXTURE_SHARED_SIZE: 0,
@@ -83,8 +87,10 @@ class _LevelGetter:
         self.dtype = dtype
 
     def get(self, state: State, target: int, level: int, pname: int, params: Data = None) -> Any:
-        texture, face = find_face(state, target, level)
-        values = _level_parameters(texture.levels.get((level, face), _UNDEFINED))
+        place = find_place(state, target, level, proxy=True)
+        if pname == c.GL_TEXTURE_COMPRESSED_IMAGE_SIZE:
+            raise InvalidOperation(f"{place} is not compressed.")
+        values = _level_parameters(place.contents or _UNDEFINED)
         return answer(choose(values, pname, "pname"), self.dtype, params)
 
 

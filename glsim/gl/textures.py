@@ -5,31 +5,59 @@ from typing import Any, NamedTuple
 
 from glsim.errors import InvalidEnum, InvalidOperation
 from glsim.gl import constants as c
-from glsim.gl.checks import choose, enum_name
+from glsim.gl.checks import choose, constant, enum_name
 from glsim.gl.entry import entry
 from glsim.gl.memory import Data, as_names
 from glsim.gl.naming import check_new_name, generate_names
-from glsim.gl.tables import add_queries
+from glsim.gl.tables import add_attributes, add_queries
 from glsim.glsl.limits import MAX_COMBINED_TEXTURE_IMAGE_UNITS
 from glsim.glsl.program import TextureTarget
 from glsim.state.machine import State
-from glsim.state.textures import Texture, slot_of
+from glsim.state.textures import Parameters, Texture, slot_of
 
 
 class _BindingPoint(NamedTuple):
     target: TextureTarget
     query: int
+    proxy: int
 
 
-_BINDING_POINTS = {
-    c.GL_TEXTURE_2D: _BindingPoint(TextureTarget.TEXTURE_2D, c.GL_TEXTURE_BINDING_2D),
+BINDING_POINTS = {
+    constant(f"TEXTURE_{name}"): _BindingPoint(
+        target, constant(f"TEXTURE_BINDING_{name}"), constant(f"PROXY_TEXTURE_{name}")
+    )
+    for name, target in {
+        "1D": TextureTarget.TEXTURE_1D,
+        "2D": TextureTarget.TEXTURE_2D,
+        "3D": TextureTarget.TEXTURE_3D,
+        "CUBE_MAP": TextureTarget.CUBE,
+        "RECTANGLE": TextureTarget.RECTANGLE,
+        "1D_ARRAY": TextureTarget.ARRAY_1D,
+        "2D_ARRAY": TextureTarget.ARRAY_2D,
+    }.items()
 }
-_SLOTS = {value: slot_of(0, point.target) for value, point in _BINDING_POINTS.items()}
+_LACKING_TARGETS = (
+    c.GL_TEXTURE_BUFFER,
+    c.GL_TEXTURE_2D_MULTISAMPLE,
+    c.GL_TEXTURE_2D_MULTISAMPLE_ARRAY,
+)
+_SLOTS = {value: slot_of(0, point.target) for value, point in BINDING_POINTS.items()}
 
 
 def bound_texture(state: State, target: int) -> Texture:
     """The texture that the active unit has on a target."""
-    return state.textures.current(choose(_BINDING_POINTS, target, "target", "TextureTarget").target)
+    return state.textures.current(_kind(target))
+
+
+def _kind(target: int) -> TextureTarget:
+    group = "TextureTarget" if target in _LACKING_TARGETS else ""
+    return choose(BINDING_POINTS, target, "target", group).target
+
+
+def change_parameters(state: State, texture: Texture, parameters: Parameters) -> None:
+    texture.set_parameters(parameters)
+    if texture.resident_priority not in (None, parameters.priority):
+        state.residency.update(texture)
 
 
 @entry()
@@ -50,7 +78,8 @@ def glDeleteTextures(state: State, n: Data, textures: Data = None) -> None:
         if texture := state.objects.textures.remove(name):
             state.textures.unbind(texture)
             texture.forget()
-            state.queue.charge(sum(level.bytes for level in texture.levels.values()))
+            state.residency.remove(texture)
+            state.queue.charge(texture.bytes)
 
 
 @entry(listable=True)
@@ -67,7 +96,7 @@ def glActiveTexture(state: State, texture: int) -> None:
 @entry(listable=True)
 def glBindTexture(state: State, target: int, texture: int) -> None:
     units, names = state.textures, state.objects.textures
-    kind = choose(_BINDING_POINTS, target, "target", "TextureTarget").target
+    kind = _kind(target)
     item = names.objects.get(texture) if texture else units.defaults[kind]
     if item is None:
         check_new_name(names, texture, state.core)
@@ -84,5 +113,27 @@ def _bound_texture_name(target: TextureTarget, state: State) -> int:
     return state.textures.current(target).name
 
 
-add_queries({query: partial(_bound_texture_name, kind) for kind, query in _BINDING_POINTS.values()})
+type _Saved = tuple[int, list[Texture], dict[Texture, Parameters]]
+
+
+def _save(state: State) -> _Saved:
+    units = state.textures
+    parameters = {texture: texture.parameters for texture in dict.fromkeys(units.bound)}
+    return units.active, list(units.bound), parameters
+
+
+def _restore(state: State, saved: _Saved) -> None:
+    units, objects = state.textures, state.objects.textures.objects
+    units.active, units.bound[:], parameters = saved
+    for texture, values in parameters.items():
+        if texture.name and objects.get(texture.name) is not texture:
+            units.unbind(texture)  # it was deleted in the meantime
+        else:
+            change_parameters(state, texture, values)
+
+
+add_attributes(c.GL_TEXTURE_BIT, _save, _restore)
+add_queries(
+    {point.query: partial(_bound_texture_name, point.target) for point in BINDING_POINTS.values()}
+)
 add_queries({c.GL_ACTIVE_TEXTURE: lambda state: c.GL_TEXTURE0 + state.textures.active})

@@ -27,6 +27,7 @@ from glsim.state.names import Names
 from glsim.state.pixels.group import Pixels
 from glsim.state.programs import ProgramObject, ShaderObject
 from glsim.state.queue import Queue
+from glsim.state.residency import DEFAULT_BUDGET, Residency
 from glsim.state.textures import Texture, TextureUnits
 from glsim.state.vertex_arrays import ArrayLayout, CurrentValues, LayoutKey, VertexArrayObject
 
@@ -84,6 +85,7 @@ class State:
     current_values: CurrentValues = field(default_factory=CurrentValues)
 
     textures: TextureUnits
+    residency: Residency
 
     fixed: FixedFunction = field(default_factory=FixedFunction)
     immediate: Immediate = field(default_factory=Immediate)
@@ -93,13 +95,21 @@ class State:
     executable: Executable | None = None  # outlives a failed relink of `program`
 
     @classmethod
-    def initial(cls, backend: Backend, width: int, height: int, core: bool) -> "State":
+    def initial(
+        cls,
+        backend: Backend,
+        width: int,
+        height: int,
+        core: bool,
+        texture_budget: int = DEFAULT_BUDGET,
+    ) -> "State":
         framebuffer, vertex_array = Framebuffer.default(width, height), VertexArrayObject(0)
         dynamic = DynamicState(framebuffer.bounds)
+        queue = Queue(backend)
         return cls(
             core=core,
             dispatch=dispatch_for(frozenset([CORE_PROFILE] if core else [])),
-            queue=Queue(backend),
+            queue=queue,
             draw_framebuffer=framebuffer,
             read_framebuffer=framebuffer,
             raster=RasterState.of(point_shape=PointShape.SPRITE if core else PointShape.ALIASED),
@@ -109,6 +119,7 @@ class State:
             default_vertex_array=vertex_array,
             vertex_array=vertex_array,
             textures=TextureUnits(core),
+            residency=Residency(queue, texture_budget),
         )
 
     def change_dynamic(self, **changes: Any) -> None:

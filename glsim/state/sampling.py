@@ -9,7 +9,9 @@ from glsim.pipeline.formats import BaseFormat, InternalFormat
 from glsim.pipeline.state import Compare
 from glsim.pipeline.storage import Image, Layout
 from glsim.pipeline.texture import Filter, Sampler, Swizzle, TextureBinding
-from glsim.state.textures import SHAPES, Parameters, SetKey, Texture
+from glsim.state.textures import SHAPES, CompareMode, Parameters, SetKey, Texture
+
+MAX_LOD_BIAS = 16.0
 
 _MAX_SETS = 65536  # that one texture takes part in
 _SWIZZLES = dict(zip("rgba01", Swizzle, strict=True))
@@ -23,24 +25,50 @@ def complete_levels(texture: Texture) -> tuple[tuple[Image, ...], ...]:
     """The images that the texture's filter reads, by level and face."""
     parameters = texture.parameters
     base = texture.levels.get((parameters.base_level, 0))
-    if base is None or base.image is None:
+    if base is None or not texture.has_texels(base):
         raise Incomplete(f"its base level, {parameters.base_level}, has no image")
     sizes = {parameters.base_level: base.size}
     if parameters.min_filter.value[1] is not None:
         if parameters.base_level > parameters.max_level:
             raise Incomplete("its base level is above its maximum level")
-        sizes |= texture.mipmap_sizes(base.size)
+        sizes |= texture.mipmap_sizes(base)
 
     def image(level: int, face: int) -> Image:
         found = texture.levels.get((level, face))
         if found is None or found.image is None:
             raise Incomplete(f"its filter reads level {level}, which has no image")
-        if (found.size, found.format[1:]) != (sizes[level], base.format[1:]):
+        expected = (sizes[level], base.format[1:], base.border)
+        if (found.size, found.format[1:], found.border) != expected:
             raise Incomplete(f"level {level} does not match the base level's size and format")
         return found.image
 
     faces = range(SHAPES[texture.target].faces)
     return tuple(tuple(image(level, face) for face in faces) for level in sizes)
+
+
+def base_format(texture: Texture) -> BaseFormat | None:
+    """What glTexEnv takes the texture for, or None if it is incomplete."""
+    if texture.sampled_format is False:
+        texture.sampled_format = _base_format(texture)
+    return texture.sampled_format
+
+
+def _base_format(texture: Texture) -> BaseFormat | None:
+    try:
+        complete_levels(texture)
+    except Incomplete:
+        return None
+    base = texture.levels[texture.parameters.base_level, 0].format.base
+    return texture.parameters.depth_mode if base is BaseFormat.DEPTH_COMPONENT else base
+
+
+def compares(texture: Texture) -> bool:
+    """Whether a complete texture is one for a shadow sampler."""
+    parameters = texture.parameters
+    return (
+        parameters.compare_mode is not CompareMode.NONE
+        and texture.levels[parameters.base_level, 0].format.layout is Layout.DEPTH24
+    )
 
 
 def texture_set(key: SetKey) -> tuple[TextureBinding, ...]:
@@ -69,9 +97,10 @@ def _make_binding(texture: Texture, shadow: bool) -> TextureBinding:
         levels = complete_levels(texture)
     except Incomplete:
         return _black(faces, shadow)
-    internal = texture.levels[parameters.base_level, 0].format
-    if shadow and not (internal.layout is Layout.DEPTH24 and parameters.compare_mode.value):
+    if shadow and not compares(texture):
         return _black(faces, shadow)
+    base = texture.levels[parameters.base_level, 0]
+    internal = base.format
     min_filter, mip_filter = parameters.min_filter.value
     sampler = Sampler(
         mag_filter=parameters.mag_filter,
@@ -80,12 +109,12 @@ def _make_binding(texture: Texture, shadow: bool) -> TextureBinding:
         wrap=(parameters.wrap_s, parameters.wrap_t, parameters.wrap_r),
         min_lod=parameters.min_lod,
         max_lod=parameters.max_lod,
-        lod_bias=parameters.lod_bias,
+        lod_bias=max(-MAX_LOD_BIAS, min(parameters.lod_bias, MAX_LOD_BIAS)),
         border_color=_border_color(parameters, internal),
         compare=parameters.compare if shadow else None,
         swizzle=_swizzle(parameters, internal),
     )
-    return TextureBinding(levels, sampler)
+    return TextureBinding(levels, sampler, base.border)
 
 
 def _border_color(

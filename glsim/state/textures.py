@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -73,6 +73,8 @@ class Parameters(NamedTuple):
     swizzle_b: Swizzle = Swizzle.BLUE
     swizzle_a: Swizzle = Swizzle.ALPHA
     depth_mode: BaseFormat = BaseFormat.LUMINANCE
+    generate_mipmap: bool = False
+    priority: float = 1.0
 
 
 @dataclass(slots=True, eq=False)
@@ -80,19 +82,20 @@ class Level:
     """One image of a texture."""
 
     format: InternalFormat
-    size: Size
-    image: Image | None  # None when a side is zero
+    size: Size  # with the border
+    image: Image | None  # None when a side is zero, and in a proxy
+    border: int = 0
     written: bool = False  # whether a command may have changed it from `image.initial`
 
     @classmethod
-    def new(cls, format: InternalFormat, size: Size, texels: Words | None) -> "Level":
+    def new(cls, format: InternalFormat, size: Size, texels: Words | None, border: int) -> "Level":
         """Without texels, the components that the format has are zero."""
         if 0 in size:
-            return cls(format, size, None)
+            return cls(format, size, None, border)
         if texels is None and format.base.value.endswith("1"):
             texel = formats.widen(np.zeros(4), format)
             texels = np.tile(texel, (*size[::-1], 1))
-        return cls(format, size, Image(format.layout, *size, initial=texels))
+        return cls(format, size, Image(format.layout, *size, initial=texels), border)
 
     @property
     def bytes(self) -> int:
@@ -120,11 +123,21 @@ class Texture:
     levels: dict[tuple[int, int], Level] = field(default_factory=dict)  # by level and face
     bindings: dict[bool, TextureBinding] = field(default_factory=dict)  # for a shadow sampler?
     sets: dict[SetKey, tuple[TextureBinding, ...]] = field(default_factory=dict)  # that hold it
+    sampled_format: BaseFormat | Literal[False] | None = False  # False until it is worked out
+    resident_priority: float | None = None  # that it is filed under, or None while it is evicted
 
     @classmethod
     def new(cls, name: int, target: TextureTarget, core: bool) -> "Texture":
         depth_mode = BaseFormat.RED if core else BaseFormat.LUMINANCE
-        return cls(name, target, Parameters(depth_mode=depth_mode))
+        parameters = Parameters()
+        if target is TextureTarget.RECTANGLE:
+            edge = Wrap.CLAMP_TO_EDGE
+            parameters = Parameters(MinFilter.LINEAR, Filter.LINEAR, edge, edge, edge)
+        return cls(name, target, parameters._replace(depth_mode=depth_mode))
+
+    @property
+    def bytes(self) -> int:
+        return sum(level.bytes for level in self.levels.values())
 
     def set_parameters(self, parameters: Parameters) -> None:
         if parameters != self.parameters:
@@ -137,6 +150,7 @@ class Texture:
 
     def forget(self) -> None:
         self.bindings.clear()
+        self.sampled_format = False
         self.forget_sets()
 
     def forget_sets(self) -> None:
@@ -144,13 +158,24 @@ class Texture:
             for texture in key[1:]:
                 texture.sets.pop(key, None)
 
-    def mipmap_sizes(self, size: Size) -> dict[int, Size]:
-        """The size of each level after the base level, which has `size`."""
+    def has_texels(self, level: Level | None) -> bool:
+        """Whether there is anything inside the level's border."""
+        if level is None or level.image is None:
+            return False
+        return min(level.size[: SHAPES[self.target].filtered]) > 2 * level.border
+
+    def borders(self, border: int) -> tuple[int, ...]:
+        """Along each axis. Layers have none."""
+        return tuple(border if axis < SHAPES[self.target].filtered else 0 for axis in range(3))
+
+    def mipmap_sizes(self, base: Level) -> dict[int, Size]:
+        """The size of each level after the base level."""
         filtered, sizes = SHAPES[self.target].filtered, {}
-        level = self.parameters.base_level
-        while level < self.parameters.max_level and max(size[:filtered]) > 1:
+        level, size, both = self.parameters.base_level, base.size, 2 * base.border
+        while level < self.parameters.max_level and max(size[:filtered]) > 1 + both:
             width, height, depth = (
-                max(1, side // 2) if axis < filtered else side for axis, side in enumerate(size)
+                max(1, (side - both) // 2) + both if axis < filtered else side
+                for axis, side in enumerate(size)
             )
             level += 1
             size = sizes[level] = (width, height, depth)
@@ -166,11 +191,12 @@ def slot_of(unit: int, target: TextureTarget) -> int:
 
 
 class TextureUnits:
-    __slots__ = ("active", "bound", "defaults")
+    __slots__ = ("active", "bound", "defaults", "proxies")
 
     def __init__(self, core: bool) -> None:
         self.active = 0
         self.defaults = {target: Texture.new(0, target, core) for target in TextureTarget}
+        self.proxies = {target: Texture.new(0, target, core) for target in TextureTarget}
         self.bound = [texture for texture in self.defaults.values() for _ in range(UNITS)]
 
     def current(self, target: TextureTarget) -> Texture:
