@@ -1,0 +1,1 @@
+"""A glfw window that shows a context, its inspector, and the program behind `glsim view`."""
