@@ -28,7 +28,7 @@ def draw():
     glMatrixMode(GL_PROJECTION)
     gluPerspective(50, SIZE[0] / SIZE[1], 0.5, 50)
     glMatrixMode(GL_MODELVIEW)
-    gluLookAt(0, 1.9, 3.7, 0, 0, -2.5, 0, 1, 0)
+    gluLookAt(0, 2.8, 2.9, 0, 0, -2.7, 0, 1, 0)
     glEnable(GL_TEXTURE_2D)
     plain, mipmapped = glGenTextures(2)
 

@@ -32,7 +32,7 @@ def make_font(scale):
         glBitmap(5 * scale, 7 * scale, 0, 0, 6 * scale, 0, bits)
         glEndList()
     glNewList(first + ord(" "), GL_COMPILE)
-    glBitmap(0, 0, 0, 0, 4 * scale, 0, None)
+    glBitmap(1, 1, 0, 0, 4 * scale, 0, bytes(1))
     glEndList()
     return first
 

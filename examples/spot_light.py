@@ -37,6 +37,7 @@ def floor(cells=60, reach=6):
 def lights():
     glEnable(GL_LIGHTING)
     glLightModeli(GL_LIGHT_MODEL_LOCAL_VIEWER, GL_TRUE)
+    glLightModelfv(GL_LIGHT_MODEL_AMBIENT, (0.05, 0.05, 0.05, 1))
     glEnable(GL_LIGHT0)
     glLightfv(GL_LIGHT0, GL_POSITION, (1, 1, 0.5, 0))
     glLightfv(GL_LIGHT0, GL_DIFFUSE, (0.12, 0.14, 0.25, 1))
@@ -46,8 +47,8 @@ def lights():
     glLightfv(GL_LIGHT1, GL_SPOT_DIRECTION, (2, -6, -4))
     glLightfv(GL_LIGHT1, GL_DIFFUSE, (1.3, 1.2, 1, 1))
     glLightfv(GL_LIGHT1, GL_SPECULAR, (1, 1, 1, 1))
-    glLightf(GL_LIGHT1, GL_SPOT_CUTOFF, 35)
-    glLightf(GL_LIGHT1, GL_SPOT_EXPONENT, 14)
+    glLightf(GL_LIGHT1, GL_SPOT_CUTOFF, 37)
+    glLightf(GL_LIGHT1, GL_SPOT_EXPONENT, 18)
 
 
 def draw():
@@ -57,7 +58,7 @@ def draw():
     glMatrixMode(GL_PROJECTION)
     gluPerspective(35, SIZE[0] / SIZE[1], 2, 30)
     glMatrixMode(GL_MODELVIEW)
-    gluLookAt(0, 4.5, 8, 0, 0.5, 0, 0, 1, 0)
+    gluLookAt(0, 5.5, 7, 0, 0.5, 0, 0, 1, 0)
     lights()
     glMaterialfv(GL_FRONT, GL_AMBIENT_AND_DIFFUSE, (0.7, 0.7, 0.7, 1))
     floor()

@@ -1,7 +1,5 @@
 """Line stipples at several factors and widths, and polygon stipples that overlap."""
 
-from math import cos, sin
-
 import numpy as np
 
 import glsim
@@ -19,8 +17,8 @@ def lines():
         glLineStipple(factor, pattern)
         glLineWidth(width)
         glBegin(GL_LINES)
-        glVertex2f(20, 295.5 - 24 * row)
-        glVertex2f(290, 295.5 - 24 * row)
+        glVertex2f(20.5, 295.5 - 24 * row)
+        glVertex2f(290.5, 295.5 - 24 * row)
         glEnd()
 
     # The pattern runs on from one segment of a strip to the next.
@@ -28,9 +26,9 @@ def lines():
     glLineStipple(2, 0x0FFF)
     glLineWidth(1)
     glBegin(GL_LINE_STRIP)
-    for step in range(40):
-        radius, angle = 6 + 1.6 * step, 0.45 * step
-        glVertex2f(385 + radius * cos(angle), 245 + radius * sin(angle))
+    for step in range(1, 24):
+        x, y = ((1, 0), (0, 1), (-1, 0), (0, -1))[step % 4]
+        glVertex2f(385.5 + 3 * step * x, 243.5 + 3 * step * y)
     glEnd()
 
 

@@ -23,6 +23,9 @@ from glsim.glsl import limits
 from glsim.state.machine import State
 
 
+_MATRICES = frozenset(value for name, value in vars(c).items() if name.endswith("_MATRIX"))
+
+
 def _check_core(value: int, argument: str) -> None:
     check_core_enum(value, argument)
     if value in BINDING_POINTS:  # the targets remain, but not as capabilities
@@ -55,10 +58,11 @@ class _Getter:
         self.dtype = dtype
 
     def get(self, state: State, pname: int, data: Data = None) -> Any:
-        """Fills and returns `data`. Without it, returns a number, or an array of several."""
+        """Fills and returns `data`. Without it, returns a number or an array: 4×4 for a matrix."""
         if state.core:
             _check_core(pname, "pname")
-        return answer(choose(QUERIES, pname, "pname", "GetPName")(state), self.dtype, data)
+        result = answer(choose(QUERIES, pname, "pname", "GetPName")(state), self.dtype, data)
+        return result.reshape(4, 4) if data is None and pname in _MATRICES else result
 
 
 glGetBooleanv = entry("glGetBooleanv")(_Getter(np.uint8).get)

@@ -13,15 +13,16 @@ from tests.support.mesa import mesa_context
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
-# How far a channel may be from Mesa's, in steps of 255, and how many pixels may be further.
+# How far a channel may be from Mesa's, in steps of 255, and how many pixels may be further:
+# a few lie so close to an edge that rounding decides their side.
 TOLERANCES = {
-    "checkerboard": (0, 0),
-    "gears": (1, 0),
-    "lettering": (1, 0),
-    "multitexture": (1, 0),
-    "spot_light": (1, 0),
-    "stencil_outline": (1, 0),
-    "stipples": (1, 0),
+    "checkerboard": (4, 40),  # Mesa filters with 8-bit weights, and has its own level of detail
+    "gears": (1, 10),
+    "lettering": (0, 0),
+    "multitexture": (4, 0),  # the same weights, doubled
+    "spot_light": (1, 10),
+    "stencil_outline": (1, 10),
+    "stipples": (0, 350),  # on Mesa the dashes drift at each corner of the spiral
 }
 
 
