@@ -111,6 +111,7 @@ class Builtin(Enum):
     DISCARD = auto()  # bool
 
 
+SECOND_SOURCE = 8  # the colour location of the output with index 1, for dual-source blending
 POSITION = (Builtin.POSITION_X, Builtin.POSITION_Y, Builtin.POSITION_Z, Builtin.POSITION_W)
 
 
@@ -182,7 +183,7 @@ class Sample:
 
 @dataclass(frozen=True, slots=True)
 class Fetch:
-    """One texel, by int coordinates and level, with four results."""
+    """One texel, by int coordinates and level, or sample if multisampled, with four results."""
 
     results: tuple[Value, ...]
     sampler: int

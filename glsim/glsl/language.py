@@ -40,6 +40,7 @@ class Feature(Enum):
     CENTROID = "`centroid`", 120, 300
     PRECISION = "a precision qualifier", 130, 100
     INTEGERS = "this use of integers", 130, 300
+    INTEGER_FUNCTIONS = "min() on integers", 110, 300  # not in 1.10 or 1.20, but drivers have it
     IN_OUT = "`in` or `out` on a global variable", 130, 300
     SWITCH = "`switch`", 130, 300
     INTERPOLATION = "an interpolation qualifier", 130, 300

@@ -63,14 +63,13 @@ def _instance(name: str, types: tuple[Type, ...]) -> Function | None:
     from glsim.glsl.check.signatures import signature
     from glsim.glsl.check.statements import define_function
 
-    context, nodes = _load(_file_of(name))
+    file, nodes = _load(_file_of(name))
     for node in nodes:
         if node.at.text == name and (bound := _bind(node, types)) is not None:
-            with context.scope():
-                context.scopes[-1].names |= bound
-                function = signature(context, node)
-                function.builtin = True
-                define_function(context, node, function)
+            context = file.within(bound)
+            function = signature(context, node)
+            function.builtin = True
+            define_function(context, node, function)
             return function
     return None
 

@@ -16,6 +16,8 @@ class Interpolation(Enum):
     SMOOTH = auto()
     NOPERSPECTIVE = auto()
     FLAT = auto()
+    SMOOTH_CENTROID = auto()
+    NOPERSPECTIVE_CENTROID = auto()
 
 
 class TextureTarget(Enum):
@@ -111,4 +113,5 @@ class Program:
     attributes: tuple[Port, ...] = ()
     outputs: tuple[Port, ...] = ()
     blocks: tuple[UniformBlock, ...] = ()
+    sources: tuple[tuple[Stage, str], ...] = ()  # of the user's shaders, for tools that show them
     centroids: frozenset[int] = frozenset()  # the slots of the varyings that are `centroid`

@@ -38,7 +38,7 @@ class Symbol:
     storage: Storage = Storage.LOCAL
     read_only: bool = False
     value: tuple[Const, ...] | None = None  # of a constant
-    initial: tuple[Const, ...] | None = None  # of a uniform or a global, if it is known
+    initial: tuple[Const, ...] | None = None  # of a global; empty if it is not constant
     interpolation: Interpolation | None = None
     centroid: bool = False
     invariant: bool = False
@@ -264,6 +264,7 @@ class CompiledShader:
 
     stage: Stage
     language: Language
+    source: str
     warnings: list[str] = field(default_factory=list)
     globals: dict[str, Symbol] = field(default_factory=dict)
     blocks: list[Interface] = field(default_factory=list)
@@ -271,6 +272,8 @@ class CompiledShader:
     initializers: list[Statement] = field(default_factory=list)
     effects: Effects = field(default_factory=Effects)  # of the initializers
     assigned: dict[str, Token] = field(default_factory=dict)  # the outputs, with a place for each
+    per_vertex: dict[Storage, frozenset[str]] = field(default_factory=dict)  # if redeclared
+    all_invariant: bool = False
     layout: dict[str, str | int] = field(default_factory=dict)  # of a geometry shader
 
     @property

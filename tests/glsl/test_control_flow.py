@@ -149,7 +149,7 @@ def test_random_programs_do_what_python_does(seed):
         ("int n = 3; for (int i = 0; i < n; i++) { n -= a; result++; }", [3, 2, 1]),
         ("for (int i = 0; i < 3; i++) { int x; x += a; result += x; }", [0, 3, 6]),
         (
-            "int x = a, y = 9; for (int i = 0; i < a; i++) { int t = x; x = y; y = t; } result = x;",
+            "int x = a, y = 9; while (a-- > 0) { int t = x; x = y; y = t; } result = x;",
             [0, 9, 2],
         ),
     ],
@@ -160,10 +160,8 @@ def test_effects_happen_once_and_in_order(body, expected):
 
 def test_parameters_are_copied_in_and_out():
     function = "int f(int x, inout int y, out int z) { x++; y += x; z = a; a = 50; return x; }"
-    body = (
-        "int x = a, y = 10; float z; int r = f(x, y, z);"
+    body = "int x = a, y = 10; float z; int r = f(x, y, z);"
     body += "result = x + 10 * y + 1000 * int(z) + r;"
-    )
     assert results(integer_function(body, function), [2]) == [2 + 130 + 2000 + 3]
 
 

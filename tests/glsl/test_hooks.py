@@ -49,7 +49,8 @@ def test_what_the_user_does_not_read_costs_nothing():
 
 def test_back_colours_are_interpolated_as_the_user_declared():
     fragment = "#version 130\nflat in vec4 gl_Color; void main() { gl_FragColor = gl_Color; }"
-    program = build(COLORS, fragment, library=[(Stage.FRAGMENT, TWO_SIDED)])
+    fixed = [(Stage.VERTEX, COLORS), (Stage.FRAGMENT, TWO_SIDED)]
+    program = build(fragment=fragment, library=fixed)
     assert program.varyings == (Interpolation.FLAT,) * 8
 
 

@@ -139,7 +139,7 @@ MAIN = "void main() {}"
         ([], [MAIN], "has no vertex shader"),
         (["int a;"], [MAIN], "has no main"),
         ([MAIN, MAIN], [MAIN], "defined in more than one"),
-        (["void f(); void main() { f(); }"], [MAIN], "no vertex shader defines it"),
+        (["void f(); void main() { f(); }"], [MAIN], "no shader of its stage defines it"),
         (
             ["void f(); void main() { f(); }", MAIN[:-3] + "; void f() { main(); }"],
             [MAIN],
@@ -151,12 +151,42 @@ MAIN = "void main() {}"
         (["out vec2 v;" + MAIN], ["in vec3 v;" + MAIN], "vec2 in the vertex shader"),
         (["flat out vec2 v;" + MAIN], ["in vec2 v;" + MAIN], "flat in the vertex shader"),
         ([MAIN], ["in float v; void main() { v; }"], "no vertex shader declares"),
+        (["const int k = 1;" + MAIN, "const int k = 2;"], [MAIN], "different initializers"),
+        (["int n; int g = n;" + MAIN, "int n; int g = n;"], [MAIN], "different initializers"),
+        ([MAIN], ["in vec4 gl_FragCoord;" + MAIN, "vec4 v = gl_FragCoord;"], "same way"),
         ([MAIN], ["layout(location = 1) out vec4 a, b;" + MAIN], "share location 1"),
     ],
 )
 def test_shaders_that_do_not_fit_are_refused(vertex, fragment, message):
     with pytest.raises(LinkError, match=f"^error: .*{message}"):
         build([V + source for source in vertex], [V + source for source in fragment])
+
+
+@pytest.mark.parametrize(
+    ("version", "vertex", "fragment", "message"),
+    [
+        (120, "varying vec4 v;", "varying vec4 v; vec4 c = v;", "never written"),
+        (
+            130,
+            "flat out vec4 gl_BackColor; vec4 c = gl_BackColor++;",
+            "vec4 c = gl_Color;",
+            "differ",
+        ),
+    ],
+)
+def test_old_varyings_that_do_not_fit_are_refused(version, vertex, fragment, message):
+    head, main = f"#version {version}\n", "void main() { gl_Position = vec4(0); }"
+    with pytest.raises(LinkError, match=message):
+        build(head + vertex + main, head + fragment + MAIN)
+
+
+def test_a_size_can_follow_the_name_of_a_struct():
+    source = (
+        V
+        + """struct S { float f; }; const S[2] k = S[](S(1), S(2)); uniform S[2] u = k;
+        out float o; void main() { o = u[1].f; }"""
+    )
+    assert shade(build(fragment=source))[0] == 2
 
 
 def test_a_geometry_shader_compiles_but_does_not_link():

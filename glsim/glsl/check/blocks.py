@@ -124,7 +124,7 @@ def _redeclare_per_vertex(
     originals = {field.name: field.type for field in per_vertex_fields(context.language)}
     names = ["gl_in"] if instance else list(originals)
     seen = [shader.globals[name] for name in names if name in shader.globals]
-    if storage in context.per_vertex or any(s.uses or s.redeclared for s in seen):
+    if storage in shader.per_vertex or any(s.uses or s.redeclared for s in seen):
         raise CompileError(at, "gl_PerVertex can be redeclared only once, before it is used")
     for field in declared.type.fields:
         original = originals.get(field.name)
@@ -137,6 +137,6 @@ def _redeclare_per_vertex(
         if not instance and isinstance(symbol := context.find(field.name), Symbol):
             resize(at, symbol, field.type)
             symbol.interpolation, symbol.block = field.interpolation, declared
-    context.per_vertex[storage] = frozenset(field.name for field in declared.type.fields)
+    shader.per_vertex[storage] = frozenset(field.name for field in declared.type.fields)
     if instance:
         context.scopes[0].names["gl_in"] = shader.globals["gl_in"] = instance

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from glsim.glsl import limits
 from glsim.glsl.check.variables import builtin_struct, builtin_variable
 from glsim.glsl.diagnostics import CompileError, Token, log_line
-from glsim.glsl.tree import CompiledShader, Effects, Function, Storage, Symbol
+from glsim.glsl.tree import CompiledShader, Effects, Function, Symbol
 from glsim.glsl.types import TYPES, Type
 
 type Entity = Symbol | Type | list[Function]
@@ -31,9 +31,14 @@ class Context:
         self.enclosing: list[str] = []  # "loop" and "switch", outermost first
         self.returns = False  # whether the function has a return statement so far
         self.row_major = False  # the default of uniform blocks
-        self.per_vertex: dict[Storage, frozenset[str]] = {}  # where gl_PerVertex is redeclared
         self.block_names: set[str] = set()
         self.depth = 0
+
+    def within(self, types: dict[str, Type]) -> "Context":
+        """A fresh context that sees this one's names, and some more types."""
+        inner = Context(self.shader)
+        inner.scopes, inner.overloads = [*self.scopes, Scope(dict(types))], self.overloads
+        return inner
 
     @property
     def at_top(self) -> bool:
@@ -68,7 +73,7 @@ class Context:
         if name in TYPES:
             # A type of a later version is an ordinary name, which `find_type` tells apart.
             return None
-        symbol = builtin_variable(name, self.shader, self.per_vertex)
+        symbol = builtin_variable(name, self.shader)
         if symbol:
             self.scopes[0].names[name] = self.shader.globals[name] = symbol
         return symbol or builtin_struct(name, self.language)

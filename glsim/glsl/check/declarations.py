@@ -27,7 +27,7 @@ def declaration(context: Context, node: syntax.Declaration) -> list[tree.Stateme
         if not node.declarators:
             interface.default_layout(context, node.at, qualifiers)
         for declarator in node.declarators:
-            _make_invariant(context, declarator, qualifiers)
+            _make_invariant(context, declarator.at, qualifiers)
         return []
     base = specified_type(context, node.type)
     storage = interface.storage_of(context, qualifiers)
@@ -60,11 +60,10 @@ def declaration(context: Context, node: syntax.Declaration) -> list[tree.Stateme
     return statements
 
 
-def _make_invariant(context: Context, node: syntax.Declarator, qualifiers: Qualifiers) -> None:
-    at = node.at
+def _make_invariant(context: Context, at: Token, qualifiers: Qualifiers) -> None:
     if context.find_type(at) and "invariant" not in qualifiers:
         return  # Such as `const Light;`, which is legal and empty.
-    if list(qualifiers.words) != ["invariant"] or node.sizes or node.initializer:
+    if list(qualifiers.words) != ["invariant"]:
         raise CompileError(at, f"the declaration of `{at.text}` has no type")
     if not context.at_top:
         raise CompileError(at, "`invariant` can be used only outside functions")
@@ -128,8 +127,8 @@ def _initializer(
         raise CompileError(at, f"the initializer of `{at.text}` must be a constant expression")
     if const:
         symbol.value = evaluate(value, at)
-    elif context.at_top and value.constant:
-        symbol.initial = evaluate(value, at)
+    if context.at_top:
+        symbol.initial = symbol.value or (evaluate(value, at) if value.constant else ())
     return value
 
 

@@ -47,16 +47,17 @@ _PROTOTYPES = {
         matNxM matrixCompMult(matNxM, matNxM)
         matNxM outerProduct(vecM, vecN)
         matNxM transpose(matMxN)""",
+    Feature.INTEGER_FUNCTIONS: """
+        I abs|sign(I)
+        I min|max(I, I)
+        I min|max(I, int)
+        I clamp(I, I, I)
+        I clamp(I, int, int)""",
     Feature.INTEGERS: """
         T sinh|cosh|tanh|asinh|acosh|atanh|trunc|round|roundEven(T)
         T modf(T, out T)
         T mix(T, T, B)
         B isnan|isinf(T)
-        I abs|sign(I)
-        I min|max(I, I)
-        I min|max(I, int)
-        I clamp(I, I, I)
-        I clamp(I, int, int)
         U min|max(U, U)
         U min|max(U, uint)
         U clamp(U, U, U)

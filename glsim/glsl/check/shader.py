@@ -15,7 +15,7 @@ from glsim.glsl.tree import CompiledShader
 def read_shader(stage: Stage, source: str, options: Options) -> tuple[Context, list[syntax.Node]]:
     """A shader's syntax, and the context in which to check it."""
     text = preprocess(source, options)
-    context = Context(CompiledShader(stage, text.language, text.warnings))
+    context = Context(CompiledShader(stage, text.language, source, text.warnings))
     braces = done = 0
     for place, pragma in text.pragmas:
         braces += sum((t.text == "{") - (t.text == "}") for t in text.tokens[done:place])
@@ -30,6 +30,7 @@ def _check_pragma(context: Context, tokens: list[Token], in_function: bool) -> N
     if in_function and text.startswith(("debug(", "optimize(")):
         raise CompileError(tokens[0], f"`#pragma {text}` can be used only outside functions")
     invariant = text == "STDGLinvariant(all)"
+    context.shader.all_invariant |= invariant
     if invariant and context.stage is Stage.FRAGMENT and context.language.since(120, 300):
         raise CompileError(tokens[0], "`invariant(all)` cannot be used in a fragment shader")
 

@@ -1,6 +1,5 @@
 """The built-in variables, each made when a shader first names it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from glsim.glsl import limits
@@ -190,9 +189,7 @@ def _constant(name: str, language: Language) -> int | None:
     return next((table[name] for table in tables if name in table), None)
 
 
-def builtin_variable(
-    name: str, shader: CompiledShader, per_vertex: Mapping[Storage, frozenset[str]]
-) -> Symbol | None:
+def builtin_variable(name: str, shader: CompiledShader) -> Symbol | None:
     if not name.startswith(("gl_", "__")):
         return None
     language = shader.language
@@ -203,8 +200,8 @@ def builtin_variable(
         type_ = struct("gl_PerVertex", per_vertex_fields(language)).array(length)
         return Symbol(name, type_, _IN, read_only=True, builtin=True)
     if why_hidden(name, shader) != "" or (
-        _OUT in per_vertex
-        and name not in per_vertex[_OUT]
+        _OUT in shader.per_vertex
+        and name not in shader.per_vertex[_OUT]
         and any(member.name == name for member in per_vertex_fields(language))
     ):
         return None

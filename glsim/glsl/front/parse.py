@@ -66,6 +66,7 @@ _RULES: dict[str, Any] = {
     "start": lambda c: [node for node in c if node],
     "listed": list,
     "separated": lambda c: c[::2],
+    "names": lambda c: [syntax.Declarator(name, []) for name in c[::2]],
     "empty": lambda c: None,
     "definition": _definition,
     "variables": lambda c: _declaration(*c),

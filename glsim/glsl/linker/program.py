@@ -59,6 +59,7 @@ def link_program(
         attributes=tuple(attributes.values()),
         outputs=tuple(outputs.values()),
         blocks=tuple(uniforms.blocks),
+        sources=tuple((s.stage, s.source) for s in shaders if not s.language.library),
         centroids=frozenset(slot for slot, varying in enumerate(varyings) if varying.centroid),
     )
 

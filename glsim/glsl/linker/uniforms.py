@@ -118,7 +118,7 @@ class UniformSpace:
         for unit in units:
             self._add(unit)
         for key, variable in self._variables.items():
-            if variable.used and not variable.first.block:
+            if (variable.used or variable.initial) and not variable.first.block:
                 self._loose[key] = _Loose(self, variable)
         self._layouts = {
             name: lay_out(block.type, f"{name}." if block.instance else "")

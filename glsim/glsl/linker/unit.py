@@ -50,7 +50,7 @@ class Global:
 
     @property
     def initial(self) -> tuple[Const, ...] | None:
-        return next((symbol.initial for symbol in self.symbols if symbol.initial), None)
+        return next((s.initial for s in self.symbols if s.initial is not None), None)
 
     @property
     def location(self) -> int | None:
@@ -82,12 +82,10 @@ def _check_agreement(variable: Global, new: Symbol) -> None:
         ("initializers", variable.initial, new.initial),
         ("locations", variable.location, new.location),
     ):
-        if x is not None and y is not None and x != y:
+        if x is not None and y is not None and (x != y or x == ()):
             raise LinkError(f"`{name}` is declared with two different {what}")
     if not new.builtin and (old.centroid, old.invariant) != (new.centroid, new.invariant):
         raise LinkError(f"`{name}` is declared with different qualifiers")
-    if old.redeclared and new.redeclared and old.layout != new.layout:
-        raise LinkError(f"`{name}` is redeclared with two different layouts")
 
 
 def key_of(symbol: Symbol) -> str:
@@ -114,6 +112,7 @@ class Unit:
         self.blocks: dict[tuple[Storage, str], Interface] = {}
         for shader in self.shaders:
             self._add(shader)
+        self._check_redeclarations()
         if function := find_recursion(self.functions):
             raise LinkError(f"`{function.signature}` calls itself, and GLSL has no recursion")
         entry = self.functions.get("__main()") or self.functions.get("main()")
@@ -133,15 +132,30 @@ class Unit:
         for block in shader.blocks:
             check_blocks(self.blocks.setdefault((block.storage, block.type.name), block), block)
         for symbol in shader.globals.values():
-            if symbol.value is None:
+            if symbol.value is None or not (symbol.builtin or shader.language.library):
                 variable = self.globals.setdefault(key_of(symbol), Global())
                 variable.add(symbol)
                 variable.library &= shader.language.library
 
+    def _check_redeclarations(self) -> None:
+        """If one shader redeclares something built in, each that uses it must do the same."""
+        coordinates = [shader.globals.get("gl_FragCoord") for shader in self.user_shaders]
+        if (
+            len({(s.redeclared, s.layout) for s in coordinates if s and (s.uses or s.redeclared)})
+            > 1
+        ):
+            raise LinkError("the shaders that use gl_FragCoord must redeclare it in the same way")
+        blocks = {
+            shader.per_vertex.get(Storage.OUTPUT)
+            for shader in self.user_shaders
+            if shader.per_vertex or any(name.startswith("gl_") for name in shader.writes)
+        }
+        if len(blocks) > 1:
+            raise LinkError("the shaders that use gl_PerVertex must redeclare it in the same way")
+
     def _resolve(self, function: Function) -> Function:
-        found = self.functions.get(function.signature)
-        if not found:
-            raise LinkError(f"`{function.signature}` is called, but no {self.name} defines it")
+        """A function that nothing defines is an error only if a call to it survives folding."""
+        found = self.functions.get(function.signature, function)
         if not same_type(found.result, function.result) or not all(
             same_type(a.type, b.type) and a.direction == b.direction
             for a, b in zip(found.parameters, function.parameters, strict=True)

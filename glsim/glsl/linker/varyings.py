@@ -49,7 +49,7 @@ def _varyings(variable: Global) -> Iterator[Varying]:
 
 class Matcher:
     def __init__(self, vertex: Unit, fragment: Unit) -> None:
-        self._fixed_vertex = not vertex.user_shaders
+        self._vertex = vertex
         self._outputs = {v.name: v for out in vertex.of(Storage.OUTPUT) for v in _varyings(out)}
         for (storage, name), block in fragment.blocks.items():
             if storage is Storage.INPUT and (other := vertex.blocks.get((Storage.OUTPUT, name))):
@@ -61,6 +61,7 @@ class Matcher:
             for side in ("Front", "Back")
             if name in fragment.globals
         }
+        self._check_colors(fragment)
         for variable in fragment.of(Storage.INPUT):
             if not variable.first.builtin:
                 for varying in _varyings(variable):
@@ -69,7 +70,7 @@ class Matcher:
     def _check(self, wanted: Varying) -> None:
         name, given = wanted.name, self._outputs.get(wanted.name)
         if not given:
-            if wanted.variable.used and not (self._fixed_vertex or wanted.variable.library):
+            if wanted.variable.used and self._vertex.user_shaders and not wanted.variable.library:
                 raise LinkError(
                     f"the fragment shader reads `{name}`, which no vertex shader declares"
                 )
@@ -85,8 +86,23 @@ class Matcher:
                 f"`{name}` is {modes[0].name.lower()} in the vertex shader, "
                 f"and {modes[1].name.lower()} in the fragment shader"
             )
-        if wanted.variable.first.invariant and not given.variable.first.invariant:
+        shaders = self._vertex.user_shaders
+        invariant = given.variable.first.invariant or any(s.all_invariant for s in shaders)
+        if wanted.variable.first.invariant and not invariant:
             raise LinkError(f"`{name}` is invariant in the fragment shader alone")
+        old = shaders and all(shader.version in (110, 120) for shader in shaders)
+        unwritten = name not in self._vertex.user_writes and not given.variable.library
+        if old and wanted.variable.used and unwritten:
+            raise LinkError(f"the fragment shader reads `{name}`, which is never written")
+
+    def _check_colors(self, fragment: Unit) -> None:
+        """Built-in colours that both of the user's stages use must be qualified alike."""
+        read = frozenset[str]().union(*[shader.uses for shader in fragment.user_shaders])
+        for name, front in _FRONT_COLORS.items():
+            for output in (front, front.replace("Front", "Back")):
+                both = name in read and output in self._vertex.user_writes
+                if both and self._outputs[output].interpolation is not self._color_modes[output]:
+                    raise LinkError(f"{output} and {name} differ in their interpolation")
 
     def components(self, variable: Global) -> Iterator[Component]:
         for wanted in _varyings(variable):

@@ -9,6 +9,7 @@ from functools import partial, reduce
 
 from glsim.glsl import library, tree
 from glsim.glsl.constants import FALSE, TRUE, ZEROS
+from glsim.glsl.diagnostics import LinkError
 from glsim.glsl.ir import Const, Kind, Op, Operand
 from glsim.glsl.lower.builder import Cell
 from glsim.glsl.lower.expressions import Environment, Expressions
@@ -61,6 +62,10 @@ class Statements(Expressions):
             zeros: list[Operand] = [ZEROS[kind] for kind in parameter.type.kinds]
             args.append(self.read(place) if parameter.direction == "inout" else zeros)
         function = library.definition(function) if function.builtin else self.resolve(function)
+        if function.body is None:
+            raise LinkError(
+                f"`{function.signature}` is called, but no shader of its stage defines it"
+            )
         result = self.inline(function, args)
         finals = [self.read(self.memories[function.symbols[n]].whole()) for n, _, _ in outputs]
         for (_, place, kinds), values in zip(outputs, finals, strict=True):
@@ -71,7 +76,9 @@ class Statements(Expressions):
 
     def resolve(self, function: Function) -> Function:
         """The definition of a function, which may be in another shader."""
-        return self.environment.functions[function.signature] if function.body is None else function
+        if function.body is not None:
+            return function
+        return self.environment.functions.get(function.signature, function)
 
     def _builtin(self, function: Function, args: list[list[Operand]]) -> list[Operand]:
         definition = library.definition(function)
