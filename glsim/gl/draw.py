@@ -1,6 +1,9 @@
 """The draw calls. Arguments are validated when they first meet a layout of arrays, and the
 Geometry is remembered under them, so a draw that repeats is a few look-ups."""
 
+from collections.abc import Callable
+from typing import Any, Concatenate
+
 import numpy as np
 
 from glsim.errors import InvalidOperation, InvalidValue
@@ -11,11 +14,13 @@ from glsim.gl.memory import Data, as_bytes, as_numbers, is_bare_address, to_offs
 from glsim.gl.tables import EXTENSIONS, add_constants
 from glsim.gl.vertex_arrays import bound_vertex_array
 from glsim.pipeline.commands import Draw
-from glsim.pipeline.geometry import Indices, Topology
+from glsim.pipeline.geometry import Geometry, Indices, Topology
 from glsim.state.draw import executable_for, make_draw
-from glsim.state.geometry import buffer_indices, client_indices, make_geometry
+from glsim.state.geometry import buffer_indices, client_indices, frozen, make_geometry
+from glsim.state.immediate.meshes import Drawing, FrozenArrays
 from glsim.state.machine import State
 from glsim.state.memo import remember
+from glsim.state.vertex_arrays import POSITION, ArrayLayout
 
 _INDEX_SIZES = {c.GL_UNSIGNED_BYTE: 1, c.GL_UNSIGNED_SHORT: 2, c.GL_UNSIGNED_INT: 4}
 
@@ -29,24 +34,82 @@ def prepare_draw(
     index_type: int | None = None,
     indices: Data = None,
 ) -> Draw | None:
-    """None if it is valid but empty. With an index type, `first` is the base vertex."""
-    executable = executable_for(state, mode)
+    """None if there is nothing to queue. With an index type, `first` is the base vertex."""
     layout = state.vertex_array.layout or state.vertex_array.find_layout(state.known_layouts)
+    immediate = state.immediate
+    if immediate.capture is not None or immediate.frozen_draws is not None:
+        _divert(state, layout, mode, first, count, instances, index_type, indices)
+        return None
+    executable = executable_for(state, mode)
     offset = 0 if indices is None else indices if type(indices) is int else to_offset(indices)
     locations = executable.program.locations
     key = (locations, mode, first, count, instances, index_type, offset)
     geometry = layout.geometries.get(key)
     if geometry is None or (state.core and not state.vertex_array.name):
-        topology = _check_draw(state, mode, first, count, instances, index_type)
-        if not (count and instances):
+        geometry = _geometry(state, layout, *key[:-1], indices)
+        if geometry is None:
             return None
-        found = None if index_type is None else _indices(state, index_type, count, indices)
-        geometry = make_geometry(
-            layout, locations, topology, first, count, instances, found, state.queue
-        )
-        if not layout.has_client_memory and (found is None or layout.elements):
+        if not layout.has_client_memory and (index_type is None or layout.elements):
             remember(layout.geometries, key, geometry)
+    if state.executable is None and POSITION not in layout.attributes:
+        return None  # in fixed function, only the vertex array makes vertices
     return make_draw(state, executable, geometry)
+
+
+def _geometry(
+    state: State,
+    layout: ArrayLayout,
+    locations: tuple[int, ...],
+    mode: int,
+    first: int,
+    count: int,
+    instances: int,
+    index_type: int | None,
+    indices: Data,
+) -> Geometry | None:
+    topology = _check_draw(state, mode, first, count, instances, index_type)
+    if not (count and instances):
+        return None
+    found = None if index_type is None else _indices(state, index_type, count, indices)
+    return make_geometry(layout, locations, topology, first, count, instances, found, state.queue)
+
+
+def _divert(state: State, layout: ArrayLayout, *arguments: Any) -> None:
+    """To the display list that is recording this call, or else to selection or feedback."""
+    locations = tuple(each for each, (pointer, *_) in layout.attributes.items() if pointer.source)
+    if geometry := _geometry(state, layout, locations, *arguments):
+        draw = FrozenArrays(frozen(geometry, layout), locations)
+        if state.immediate.frozen_draws is None:
+            draw.draw(state)
+        else:
+            state.immediate.frozen_draws.append(draw)
+
+
+def _listable[**P](handler: Callable[Concatenate[State, P], None]) -> Callable[P, None]:
+    """A display list keeps the vertices that the call would draw."""
+
+    def record(state: State, /, *arguments: P.args, **keywords: P.kwargs) -> Drawing:
+        draws: list[FrozenArrays] = []
+        state.immediate.frozen_draws = draws
+        try:
+            handler(state, *arguments, **keywords)
+        finally:
+            state.immediate.frozen_draws = None
+
+        def replay(state: State) -> None:
+            for draw in draws:
+                draw.draw(state)
+
+        return replay
+
+    return entry(listable=True, record=record)(handler)
+
+
+def _check_not_recording(state: State) -> None:
+    if state.immediate.recording:
+        raise InvalidOperation(
+            "a display list cannot hold an instanced draw. Call glEndList first."
+        )
 
 
 def to_topology(state: State, mode: int) -> Topology:
@@ -102,7 +165,7 @@ def _submit_all(state: State, draws: list[Draw | None]) -> None:
         _submit(state, draw)
 
 
-@entry(listable=True)
+@_listable
 def glDrawArrays(state: State, mode: int, first: int, count: int) -> None:
     _submit(state, prepare_draw(state, mode, first, count))
 
@@ -111,16 +174,17 @@ def glDrawArrays(state: State, mode: int, first: int, count: int) -> None:
 def glDrawArraysInstanced(
     state: State, mode: int, first: int, count: int, instancecount: int
 ) -> None:
+    _check_not_recording(state)
     _submit(state, prepare_draw(state, mode, first, count, instancecount))
 
 
-@entry(listable=True)
+@_listable
 def glDrawElements(state: State, mode: int, count: int, type: int, indices: Data) -> None:
     """`indices` is an offset (None, an int or a c_void_p), or an array if no buffer is bound."""
     _submit(state, prepare_draw(state, mode, 0, count, 1, type, indices))
 
 
-@entry(listable=True)
+@_listable
 def glDrawElementsBaseVertex(
     state: State, mode: int, count: int, type: int, indices: Data, basevertex: int
 ) -> None:
@@ -131,6 +195,7 @@ def glDrawElementsBaseVertex(
 def glDrawElementsInstanced(
     state: State, mode: int, count: int, type: int, indices: Data, instancecount: int
 ) -> None:
+    _check_not_recording(state)
     _submit(state, prepare_draw(state, mode, 0, count, instancecount, type, indices))
 
 
@@ -144,6 +209,7 @@ def glDrawElementsInstancedBaseVertex(
     instancecount: int,
     basevertex: int,
 ) -> None:
+    _check_not_recording(state)
     _submit(state, prepare_draw(state, mode, basevertex, count, instancecount, type, indices))
 
 
@@ -153,7 +219,7 @@ def _check_index_range(start: int, end: int) -> None:
         raise InvalidValue(f"`end` is {end}, which is below `start`, {start}.")
 
 
-@entry(listable=True)
+@_listable
 def glDrawRangeElements(
     state: State, mode: int, start: int, end: int, count: int, type: int, indices: Data
 ) -> None:
@@ -161,7 +227,7 @@ def glDrawRangeElements(
     _submit(state, prepare_draw(state, mode, 0, count, 1, type, indices))
 
 
-@entry(listable=True)
+@_listable
 def glDrawRangeElementsBaseVertex(
     state: State,
     mode: int,
@@ -182,7 +248,7 @@ def _integers(values: Data, argument: str, drawcount: int) -> list[int]:
     return integers
 
 
-@entry(listable=True)
+@_listable
 def glMultiDrawArrays(state: State, mode: int, first: Data, count: Data, drawcount: int) -> None:
     to_topology(state, mode)
     runs = zip(
@@ -204,7 +270,7 @@ def _multi_draw_elements(
     _submit_all(state, [prepare_draw(state, mode, *run[:2], 1, type, run[2]) for run in runs])
 
 
-@entry(listable=True)
+@_listable
 def glMultiDrawElements(
     state: State, mode: int, count: Data, type: int, indices: Data, drawcount: int
 ) -> None:
@@ -213,7 +279,7 @@ def glMultiDrawElements(
     _multi_draw_elements(state, mode, count, type, indices, bases)
 
 
-@entry(listable=True)
+@_listable
 def glMultiDrawElementsBaseVertex(
     state: State, mode: int, count: Data, type: int, indices: Data, drawcount: int, basevertex: Data
 ) -> None:

@@ -5,7 +5,7 @@ import ctypes
 import operator
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import WRAPPER_ASSIGNMENTS, cache, wraps
 from numbers import Real
 from types import FunctionType
 from typing import Any, Concatenate, Protocol
@@ -71,6 +71,11 @@ def entry(
         return _public_function(item, function)
 
     return decorate
+
+
+def in_place_of(function: Handler) -> Callable[[Handler], Handler]:
+    """For a public function that differs from its entry point, as PyOpenGL's differs from C's."""
+    return wraps(function, (*WRAPPER_ASSIGNMENTS, "__annotations__"))
 
 
 def _public_function(item: Entry, function: Any) -> Handler:

@@ -70,10 +70,11 @@ def as_bytes(data: Data, argument: str, size: int | None, dtype: DTypeLike | Non
             raise ArgumentError(f"`{argument}` must be an array, not {kind}.") from None
         if dtype is None or view.format.lstrip("<=@") not in ("f", "d"):
             return np.frombuffer(view if view.c_contiguous else view.tobytes(), np.uint8)
-    return np.ascontiguousarray(_converted(data, argument, dtype)).reshape(-1).view(np.uint8)
+    return np.ascontiguousarray(as_array(data, argument, dtype)).reshape(-1).view(np.uint8)
 
 
-def _converted(data: Data, argument: str, dtype: DTypeLike | None) -> NDArray[Any]:
+def as_array(data: Data, argument: str, dtype: DTypeLike | None) -> NDArray[Any]:
+    """By value, in the shape that it has."""
     try:
         array = np.asarray(data)
     except ValueError:

@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from numpy.typing import DTypeLike
+
 from glsim.errors import InvalidOperation, InvalidValue
 from glsim.gl import constants as c
 from glsim.gl.checks import bad_enum, check_range, check_sizes, to_enum
 from glsim.gl.entry import entry
 from glsim.gl.memory import Data, address_of, as_bytes, as_names, is_bare_address, to_offset
 from glsim.gl.naming import check_new_name, generate_names
-from glsim.gl.tables import EXTENSIONS, add_queries
+from glsim.gl.tables import EXTENSIONS, add_attributes, add_queries
 from glsim.glsl.limits import MAX_VERTEX_ATTRIBS
 from glsim.pipeline.geometry import ComponentType, Conversion
 from glsim.state.buffers import BufferObject, ClientMemory
@@ -63,8 +65,8 @@ def check_attribute_index(index: int) -> None:
     check_range(index, 0, MAX_VERTEX_ATTRIBS - 1, "index")
 
 
-def _source(
-    state: State, pointer: Data, type: ComponentType
+def find_source(
+    state: State, pointer: Data, dtype: DTypeLike | None
 ) -> tuple[BufferObject | ClientMemory | None, int]:
     """Where an array is, and its offset there."""
     buffer, offset = state.buffers.get(c.GL_ARRAY_BUFFER), to_offset(pointer)
@@ -84,7 +86,7 @@ def _source(
         raise InvalidOperation("the core profile takes vertices only from a GL_ARRAY_BUFFER.")
     if address := address_of(pointer):
         return ClientMemory(pointer, address, None), 0
-    memory = as_bytes(pointer, "pointer", None, COMPONENT_DTYPES[type])
+    memory = as_bytes(pointer, "pointer", None, dtype)
     return ClientMemory(memory, memory.ctypes.data, len(memory)), 0
 
 
@@ -109,7 +111,7 @@ def set_pointer(
     if type in PACKED_TYPES and components != 4:
         raise InvalidOperation(f"a packed type has 4 components, not {size}.")
     check_sizes(stride=stride)
-    source, offset = _source(state, pointer, type)
+    source, offset = find_source(state, pointer, COMPONENT_DTYPES[type])
     _, divisor, enabled = vertex_array.attribute(location)
     new = Pointer(source, offset, stride, components, type, conversion, bgra)
     vertex_array.set_attribute(location, Attribute(new, divisor, enabled))
@@ -164,6 +166,34 @@ def glVertexAttribDivisor(state: State, index: int, divisor: int) -> None:
     vertex_array.set_attribute(index, vertex_array.attribute(index)._replace(divisor=divisor))
 
 
+type _Saved = tuple[VertexArrayObject, VertexArrayObject, BufferObject | None]
+
+
+def _save(state: State) -> _Saved:
+    bound = state.vertex_array
+    contents = VertexArrayObject(bound.name, dict(bound.attributes), bound.elements)
+    return bound, contents, state.buffers.get(c.GL_ARRAY_BUFFER)
+
+
+def _restore(state: State, saved: _Saved) -> None:
+    """Popping does not bring back an object that has been deleted."""
+    bound, contents, array_buffer = saved
+
+    def is_deleted(buffer: BufferObject) -> bool:
+        return state.objects.buffers.objects.get(buffer.name) is not buffer
+
+    is_lost = array_buffer and is_deleted(array_buffer)
+    state.buffers[c.GL_ARRAY_BUFFER] = None if is_lost else array_buffer
+    if bound.name and state.vertex_arrays.objects.get(bound.name) is not bound:
+        return
+    state.vertex_array = bound
+    bound.attributes, bound.elements, bound.layout = contents.attributes, contents.elements, None
+    for source in (bound.elements, *[each.pointer.source for each in bound.attributes.values()]):
+        if isinstance(source, BufferObject) and is_deleted(source):
+            bound.detach(source)
+
+
+add_attributes(c.GL_CLIENT_VERTEX_ARRAY_BIT, _save, _restore, client=True)
 add_queries({c.GL_VERTEX_ARRAY_BINDING: lambda state: state.vertex_array.name})
 EXTENSIONS.append("GL_ARB_vertex_array_object")
 EXTENSIONS.append("GL_ARB_half_float_vertex")

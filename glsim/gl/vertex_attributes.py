@@ -8,31 +8,37 @@ import numpy as np
 from glsim.gl import constants as c
 from glsim.gl.checks import choose
 from glsim.gl.entry import Decorator, entry
+from glsim.gl.immediate.spellings import unpack_word, vertex_entry
 from glsim.gl.memory import Data, as_numbers, deliver
 from glsim.gl.tables import answer
 from glsim.gl.vertex_arrays import check_attribute_index
-from glsim.pipeline.formats import to_floats
 from glsim.pipeline.geometry import Conversion
 from glsim.state.buffers import BufferObject, ClientMemory
+from glsim.state.immediate.current import add_vertex, set_current, set_floats
 from glsim.state.machine import State
+from glsim.state.vertex_arrays import POSITION
 
-_pack_floats, _pack_words = Struct("<4f").pack, Struct("<4I").pack
-_PACKED_IS_SIGNED = {c.GL_INT_2_10_10_10_REV: True, c.GL_UNSIGNED_INT_2_10_10_10_REV: False}
+_pack_words = Struct("<4I").pack
 
 
 def _set_floats(
     state: State, index: int, x: float, y: float = 0.0, z: float = 0.0, w: float = 1.0
 ) -> None:
+    """Between glBegin and glEnd, attribute 0 is the vertex."""
     check_attribute_index(index)
-    try:
-        state.current_values[index] = _pack_floats(x, y, z, w)
-    except OverflowError:
-        state.current_values[index] = to_floats(np.array([x, y, z, w])).tobytes()
+    if index == POSITION and state.immediate.stream.is_open:
+        add_vertex(state, x, y, z, w)
+    else:
+        set_floats(state, index, x, y, z, w)
 
 
 def _set_words(state: State, index: int, x: int, y: int = 0, z: int = 0, w: int = 1) -> None:
     check_attribute_index(index)
-    state.current_values[index] = _pack_words(*[value & 0xFFFFFFFF for value in (x, y, z, w)])
+    value = _pack_words(*[value & 0xFFFFFFFF for value in (x, y, z, w)])
+    if index == POSITION and state.immediate.stream.is_open:
+        state.immediate.stream.positions.append(value)
+    else:
+        set_current(state, index, value)
 
 
 def _set_1(state: State, index: int, x: float) -> None:
@@ -88,21 +94,14 @@ class _Vector:
         _set_words(state, index, *as_numbers(v, "v", self.size, self.dtype).tolist())
 
     def packed(self, state: State, index: int, type: int, normalized: int, value: int) -> None:
-        signed = choose(_PACKED_IS_SIGNED, type, "type")
-        values = []
-        for position, bits in enumerate((10, 10, 10, 2)[: self.size]):
-            largest = (1 << bits - signed) - 1
-            field = value >> 10 * position & (1 << bits) - 1
-            field -= (field > largest) << bits
-            values.append(max(field / largest, -1.0) if normalized else field)
-        _set_floats(state, index, *values)
+        _set_floats(state, index, *unpack_word(value, type, self.size, bool(normalized)))
 
     def packed_v(self, state: State, index: int, type: int, normalized: int, value: Data) -> None:
         self.packed(state, index, type, normalized, as_numbers(value, "value", 1, "u4").item())
 
 
 def _attrib(suffix: str) -> Decorator:
-    return entry(f"glVertexAttrib{suffix}", listable=True, in_primitive=True)
+    return vertex_entry(f"VertexAttrib{suffix}")
 
 
 glVertexAttrib1s = _attrib("1s")(_set_1)

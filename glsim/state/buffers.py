@@ -37,11 +37,18 @@ class BufferObject:
     contents: bytes | bytearray = b""  # the host's copy, shared with `storage` until written
     mapping: Mapping | None = None
     readers: WeakSet[Reader] = field(default_factory=WeakSet)
+    _frozen: Buffer | None = None
+
+    def frozen(self) -> Buffer:
+        """Storage with the present contents, which later writes do not reach."""
+        if self._frozen is None:
+            self._frozen = Buffer(bytes(self.contents))
+        return self._frozen
 
     def replace(self, data: bytes, queue: Queue) -> None:
         """Draws that are waiting keep the old storage."""
         old_size = len(self.contents)
-        self.storage, self.contents = Buffer(data), data
+        self.storage, self.contents, self._frozen = Buffer(data), data, None
         self.set_mapping(None)
         queue.charge(old_size)
 
@@ -51,6 +58,7 @@ class BufferObject:
         if isinstance(self.contents, bytes):
             self.contents = bytearray(self.contents)
         self.contents[offset : offset + len(data)] = data
+        self._frozen = None
         for reader in self.readers:
             reader.contents_changed(self)
         queue.add(WriteBuffer(self.storage, offset, data), len(data))

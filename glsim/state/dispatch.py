@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, NoReturn
 from glsim.errors import InvalidOperation
 
 type Handler = Callable[..., Any]  # takes the State, then the call's arguments by position
-type Recorder = Callable[..., Callable[[Any], object]]  # takes the same, and gives the replay
+type Recorder = Callable[..., Callable[[Any], object] | None]  # takes the same; gives any replay
 
 
 class Effect(Enum):
@@ -22,7 +22,7 @@ class Effect(Enum):
 
     STATE = auto()  # anything, so the next block looks at the state again
     GEOMETRY = auto()  # adds blocks or vertices, and changes no state but the current values
-    VERTEX = auto()  # adds a vertex or sets a current value, and depends on its arguments alone
+    VERTEX = auto()  # adds a vertex or sets a current value, from arguments or vertex arrays
 
 
 class Entry(NamedTuple):

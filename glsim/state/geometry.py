@@ -1,8 +1,12 @@
 """Turns vertex arrays and a draw's arguments into a Geometry that reads only what exists."""
 
+import ctypes
+from dataclasses import replace
+
 import numpy as np
 
 from glsim.errors import InvalidOperation
+from glsim.glsl.limits import MAX_TEXTURE_COORDS
 from glsim.pipeline.geometry import (
     Conversion,
     Geometry,
@@ -13,11 +17,24 @@ from glsim.pipeline.geometry import (
 )
 from glsim.pipeline.packing import Bytes
 from glsim.pipeline.storage import Buffer
+from glsim.state import vertex_arrays as at
 from glsim.state.buffers import BufferObject, ClientMemory
 from glsim.state.queue import Queue
 from glsim.state.vertex_arrays import FLOAT_TYPES, ArrayLayout, Attribute
 
 _INDEX_TYPES = {1: "GL_UNSIGNED_BYTE", 2: "GL_UNSIGNED_SHORT", 4: "GL_UNSIGNED_INT"}
+_BUILTIN_NAMES = {
+    at.NORMAL: "GL_NORMAL_ARRAY",
+    at.COLOR: "GL_COLOR_ARRAY",
+    at.SECONDARY_COLOR: "GL_SECONDARY_COLOR_ARRAY",
+    at.FOG_COORDINATE: "GL_FOG_COORD_ARRAY",
+    at.EDGE_FLAG: "GL_EDGE_FLAG_ARRAY",
+    at.COLOR_INDEX: "GL_INDEX_ARRAY",
+    **{
+        at.TEXTURE_COORDINATE + unit: f"GL_TEXTURE_COORD_ARRAY of unit {unit}"
+        for unit in range(MAX_TEXTURE_COORDS)
+    },
+}
 
 
 def buffer_indices(buffer: BufferObject, offset: int, size: int, count: int) -> Indices:
@@ -75,35 +92,35 @@ def _indices(storage: Buffer, offset: int, size: int, memory: Bytes) -> Indices:
     return Indices(storage, offset, size, int(values.min()), int(values.max()))
 
 
+def frozen(geometry: Geometry, layout: ArrayLayout) -> Geometry:
+    """The geometry as it is now, whatever is later written to the layout's buffers."""
+    sources = [layout.elements, *[each.pointer.source for each in layout.attributes.values()]]
+    copies = {each.storage: each.frozen() for each in sources if isinstance(each, BufferObject)}
+
+    def moved[T: (VertexArray, Indices)](item: T | None) -> T | None:
+        return item and item._replace(buffer=copies.get(item.buffer, item.buffer))
+
+    arrays = tuple([moved(array) for array in geometry.input.arrays])
+    return replace(geometry, input=VertexInput(arrays), indices=moved(geometry.indices))
+
+
+def read_element(location: int, attribute: Attribute, index: int) -> bytes:
+    source, end = _checked_source(location, attribute, index, index)
+    size = attribute.pointer.element_size
+    if isinstance(source, BufferObject):
+        return bytes(source.contents[end - size : end])
+    return ctypes.string_at(source.start + end - size, size)
+
+
 def _array(location: int, attribute: Attribute, first: int, last: int, queue: Queue) -> VertexArray:
     """The array, of which a draw reads the elements from `first` to `last`."""
     pointer = attribute.pointer
-    source, element_size = pointer.source, pointer.element_size
-    stride = pointer.stride or element_size
-    end = pointer.offset + last * stride + element_size
-
-    def check_holds(held: int | None, holder: str) -> None:
-        if held is not None and end > held:
-            noun = "instance elements" if attribute.divisor else "vertices"
-            raise InvalidOperation(
-                f"{noun} {first}..{last} of attribute {location} need {end} bytes (offset "
-                f"{pointer.offset}, stride {stride}, {element_size} bytes each), but {holder} "
-                f"holds {held}."
-            )
-
-    match source:
-        case BufferObject():
-            _check_unmapped(source)
-            check_holds(len(source.contents), f"buffer {source.name} (GL_ARRAY_BUFFER)")
-            storage = source.storage
-        case ClientMemory():
-            check_holds(source.size, "its array")
-            storage = source.snapshot(first * stride, end, queue)
-        case None:
-            raise InvalidOperation(
-                f"attribute {location} is enabled, but has no buffer. Bind one to "
-                "GL_ARRAY_BUFFER before glVertexAttribPointer, and do not delete it."
-            )
+    stride = pointer.stride or pointer.element_size
+    source, end = _checked_source(location, attribute, first, last)
+    if isinstance(source, BufferObject):
+        storage = source.storage
+    else:
+        storage = source.snapshot(first * stride, end, queue)
     conversion = Conversion.CAST if pointer.type in FLOAT_TYPES else pointer.conversion
     return VertexArray(
         storage,
@@ -115,6 +132,39 @@ def _array(location: int, attribute: Attribute, first: int, last: int, queue: Qu
         attribute.divisor,
         pointer.bgra,
     )
+
+
+def _checked_source(
+    location: int, attribute: Attribute, first: int, last: int
+) -> tuple[BufferObject | ClientMemory, int]:
+    """What holds the elements from `first` to `last`, and the offset at which they end."""
+    pointer, name = attribute.pointer, _BUILTIN_NAMES.get(location) or f"attribute {location}"
+    source, element_size = pointer.source, pointer.element_size
+    stride = pointer.stride or element_size
+    end = pointer.offset + last * stride + element_size
+    held: int | None
+    match source:
+        case BufferObject():
+            _check_unmapped(source)
+            held, holder = len(source.contents), f"buffer {source.name} (GL_ARRAY_BUFFER)"
+        case ClientMemory():
+            held, holder = source.size, "its array"
+        case None if location in _BUILTIN_NAMES:
+            raise InvalidOperation(
+                f"{name} is enabled, but has no pointer. Set one, or disable it."
+            )
+        case None:
+            raise InvalidOperation(
+                f"{name} is enabled, but has no buffer. Bind one to "
+                "GL_ARRAY_BUFFER before glVertexAttribPointer, and do not delete it."
+            )
+    if held is not None and end > held:
+        noun = "instance elements" if attribute.divisor else "vertices"
+        raise InvalidOperation(
+            f"{noun} {first}..{last} of {name} need {end} bytes (offset {pointer.offset}, "
+            f"stride {stride}, {element_size} bytes each), but {holder} holds {held}."
+        )
+    return source, end
 
 
 def _check_unmapped(buffer: BufferObject) -> None:

@@ -33,9 +33,8 @@ SECONDARY_COLOR = BUILTIN_ATTRIBUTE_LOCATIONS["gl_SecondaryColor"]
 FOG_COORDINATE = BUILTIN_ATTRIBUTE_LOCATIONS["gl_FogCoord"]
 TEXTURE_COORDINATE = BUILTIN_ATTRIBUTE_LOCATIONS["gl_MultiTexCoord0"]  # and the other units'
 EDGE_FLAG = BUILTIN_ATTRIBUTE_LOCATIONS["__edge_flag_in"]
-COLOR_INDEX = (
-    max(BUILTIN_ATTRIBUTE_LOCATIONS.values()) + 1
-)  # kept for glGet: no program reads it in RGBA mode
+MATERIALS = frozenset(materials.LOCATIONS)
+COLOR_INDEX = max(MATERIALS) + 1  # kept for glGet: no program reads it in RGBA mode
 MATERIAL_INDEXES = (COLOR_INDEX + 1, COLOR_INDEX + 2)  # likewise: GL_COLOR_INDEXES of each face
 
 DEFAULT_VALUE = struct.pack("4f", 0, 0, 0, 1)

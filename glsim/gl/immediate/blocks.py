@@ -1,54 +1,90 @@
 """glBegin, glEnd, and the rectangles that stand for a whole block."""
 
-from glsim.gl.checks import bad_enum, from_enum
-from glsim.gl.entry import Decorator, entry
+from collections.abc import Callable
+
+from glsim.gl.checks import bad_enum, choose, from_enum
+from glsim.gl.entry import entry
 from glsim.gl.memory import Data, as_numbers
 from glsim.pipeline.geometry import Topology
 from glsim.state.dispatch import Effect
 from glsim.state.immediate.blocks import begin, end
 from glsim.state.immediate.current import add_vertex
+from glsim.state.immediate.meshes import Drawing
+from glsim.state.immediate.recording import Recording
 from glsim.state.machine import State
 
 _TOPOLOGIES = {from_enum(topology): topology for topology in Topology}
 
 
-@entry(listable=True, effect=Effect.GEOMETRY)
+def _recording(state: State) -> Recording:
+    assert state.immediate.recording
+    return state.immediate.recording
+
+
+def _record_begin(state: State, mode: int) -> None:
+    _recording(state).begin(choose(_TOPOLOGIES, mode, "mode", "PrimitiveType"))
+
+
+@entry(listable=True, effect=Effect.GEOMETRY, record=_record_begin)
 def glBegin(state: State, mode: int) -> None:
     if mode not in _TOPOLOGIES:
         raise bad_enum(mode, "mode", group="PrimitiveType")
     begin(state, _TOPOLOGIES[mode])
 
 
-@entry(listable=True, in_primitive=True, effect=Effect.GEOMETRY)
+def _record_end(state: State) -> None:
+    _recording(state).end()
+
+
+@entry(listable=True, in_primitive=True, effect=Effect.GEOMETRY, record=_record_end)
 def glEnd(state: State) -> None:
     end(state)
 
 
-def _rect(state: State, x1: float, y1: float, x2: float, y2: float) -> None:
-    begin(state, Topology.POLYGON)
+def _add_corners(state: State, x1: float, y1: float, x2: float, y2: float) -> None:
     for x, y in ((x1, y1), (x2, y1), (x2, y2), (x1, y2)):
         add_vertex(state, x, y)
+
+
+def _rect(state: State, x1: float, y1: float, x2: float, y2: float) -> None:
+    begin(state, Topology.POLYGON)
+    _add_corners(state, x1, y1, x2, y2)
     end(state)
 
 
-class _Corners:
-    def __init__(self, dtype: str) -> None:
-        self.dtype = dtype
-
-    def rect(self, state: State, v1: Data, v2: Data) -> None:
-        x1, y1 = as_numbers(v1, "v1", 2, self.dtype).tolist()
-        _rect(state, x1, y1, *as_numbers(v2, "v2", 2, self.dtype).tolist())
-
-
-def _rect_entry(suffix: str) -> Decorator:
-    return entry(f"glRect{suffix}", listable=True, effect=Effect.GEOMETRY)
+def _record_rect(state: State, *corners: float) -> Drawing | None:
+    recording = _recording(state)
+    if recording.in_block:
+        return lambda state: _rect(state, *corners)  # which will be refused
+    recording.begin(Topology.POLYGON)
+    _add_corners(recording.scratch, *corners)
+    recording.end()
+    return None
 
 
-glRects = _rect_entry("s")(_rect)
-glRecti = _rect_entry("i")(_rect)
-glRectf = _rect_entry("f")(_rect)
-glRectd = _rect_entry("d")(_rect)
-glRectsv = _rect_entry("sv")(_Corners("i2").rect)
-glRectiv = _rect_entry("iv")(_Corners("i4").rect)
-glRectfv = _rect_entry("fv")(_Corners("f4").rect)
-glRectdv = _rect_entry("dv")(_Corners("f8").rect)
+def _scalars(suffix: str) -> Callable[[float, float, float, float], None]:
+    name = f"glRect{suffix}"
+    return entry(name, listable=True, effect=Effect.GEOMETRY, record=_record_rect)(_rect)
+
+
+def _vectors(suffix: str, dtype: str) -> Callable[[Data, Data], None]:
+    def corners(v1: Data, v2: Data) -> list[float]:
+        return [*as_numbers(v1, "v1", 2, dtype).tolist(), *as_numbers(v2, "v2", 2, dtype).tolist()]
+
+    def rect(state: State, v1: Data, v2: Data) -> None:
+        _rect(state, *corners(v1, v2))
+
+    def record(state: State, v1: Data, v2: Data) -> Drawing | None:
+        return _record_rect(state, *corners(v1, v2))
+
+    return entry(f"glRect{suffix}v", listable=True, effect=Effect.GEOMETRY, record=record)(rect)
+
+
+glRects = _scalars("s")
+glRecti = _scalars("i")
+glRectf = _scalars("f")
+glRectd = _scalars("d")
+glRectsv = _vectors("s", "i2")
+glRectiv = _vectors("i", "i4")
+glRectfv = _vectors("f", "f4")
+glRectdv = _vectors("d", "f8")

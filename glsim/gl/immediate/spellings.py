@@ -24,7 +24,7 @@ _PACKED_IS_SIGNED = {c.GL_INT_2_10_10_10_REV: True, c.GL_UNSIGNED_INT_2_10_10_10
 _PLAIN_NUMBERS = frozenset([float, int])
 
 
-def per_vertex(name: str) -> Decorator:
+def vertex_entry(name: str) -> Decorator:
     return entry(f"gl{name}", listable=True, in_primitive=True, effect=Effect.VERTEX)
 
 
@@ -196,7 +196,7 @@ class Spelling:
             ):
                 return values
         values = as_numbers(data, argument, self.size, self.dtype).tolist()
-        return self._normalized(values) if self.fractions else values  # type: ignore[no-any-return]
+        return self._normalized(values) if self.fractions else values
 
     def _normalized(self, values: Sequence[int]) -> list[float]:
         """Integers wrap, as in C, and then become what an array of their type gives."""

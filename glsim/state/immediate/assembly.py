@@ -21,7 +21,7 @@ class _Rule(NamedTuple):
     """How many primitives `n` vertices make, and what primitive `i` of them is."""
 
     family: Topology
-    count: Callable[[Integers], Integers]
+    total: Callable[[Integers], Integers]
     corners: _Formula
     hidden: _Formula = lambda i, n: ()
     has_edge_flags: bool = False
@@ -89,7 +89,7 @@ def assemble(blocks: Sequence[Block]) -> Primitives:
     rules = {topology: _RULES[topology] for topology in {block[0] for block in blocks}}
     counts = np.zeros_like(sizes)
     for topology, rule in rules.items():
-        counts = np.where(topologies == topology, np.maximum(rule.count(sizes), 0), counts)
+        counts = np.where(topologies == topology, np.maximum(rule.total(sizes), 0), counts)
 
     block = np.repeat(np.arange(len(blocks)), counts)
     number = np.arange(len(block)) - (np.cumsum(counts) - counts)[block]

@@ -11,9 +11,11 @@ from glsim.errors import InvalidOperation
 from glsim.pipeline.geometry import Geometry, Topology, VertexInput
 from glsim.state.dispatch import Effect, Entry, Handler, Layer
 from glsim.state.draw import executable_for, make_draw
-from glsim.state.immediate.merging import joinable
+from glsim.state.immediate.capturing import capture_blocks
+from glsim.state.immediate.merging import Columns, joinable
 from glsim.state.immediate.stream import Run, Stream
 from glsim.state.machine import State
+from glsim.state.vertex_arrays import POSITION
 
 _VERTEX_BYTES = 128  # about what a waiting vertex with a few attributes holds
 
@@ -76,7 +78,9 @@ def _find_run(state: State, stream: Stream) -> Run:
             if location not in tracks:
                 tracks[location] = {0: state.current_values[location]}
         index = queue.defer(draw, len(draw.uniforms), stream.complete)
-        run = Run(draw, index, joinable(draw, topology), first, first, [])
+        run = Run(
+            draw, index, joinable(executable.program, state.dynamic, topology), first, first, []
+        )
         stream.runs.append(run)
     stream.run = run
     if _UNCHANGED not in state.dispatch.layers:
@@ -85,7 +89,10 @@ def _find_run(state: State, stream: Stream) -> Run:
 
 
 def _capture(state: State, stream: Stream) -> None:
-    raise NotImplementedError
+    blocks = [(stream.topology, len(stream.positions) - stream.first)]
+    values = {each: stream.column(each)[stream.first :] for each in (POSITION, *stream.tracks)}
+    stream.clear()
+    capture_blocks(state, Columns(values), blocks)
 
 
 def inside_block() -> InvalidOperation:

@@ -7,7 +7,6 @@ import numpy as np
 
 from glsim.glsl import ir
 from glsim.glsl.program import Program
-from glsim.pipeline.commands import Draw
 from glsim.pipeline.geometry import (
     ComponentType,
     Geometry,
@@ -16,9 +15,9 @@ from glsim.pipeline.geometry import (
     VertexArray,
     VertexInput,
 )
-from glsim.pipeline.state import PolygonMode
+from glsim.pipeline.state import DynamicState
 from glsim.pipeline.storage import Buffer, Words
-from glsim.state.immediate.assembly import CORNERS, FAMILIES, Block, Integers, assemble
+from glsim.state.immediate.assembly import CORNERS, FAMILIES, Block, assemble
 from glsim.state.vertex_arrays import EDGE_FLAG
 
 _NOTHING: frozenset[Topology] = frozenset()
@@ -52,19 +51,13 @@ class Columns:
         return found
 
 
-def joinable(draw: Draw, topology: Topology) -> frozenset[Topology]:
-    """The topologies that can share a draw with `topology`, in the state that `draw` has."""
-    program = draw.pipeline.program
+def joinable(program: Program, dynamic: DynamicState, topology: Topology) -> frozenset[Topology]:
+    """The topologies that can share a draw with `topology`."""
     if _reads_numbers(program):
         return _NOTHING
-    if draw.dynamic.stipple_period and FAMILIES[topology] is Topology.LINES:
+    if dynamic.stipple_period and FAMILIES[topology] is Topology.LINES:
         return _LINES if topology is Topology.LINES else _NOTHING  # a strip keeps a count
     return _RELATIVES[topology]
-
-
-def is_outlined(draw: Draw) -> bool:
-    raster = draw.pipeline.raster
-    return not raster.front_mode is raster.back_mode is PolygonMode.FILL
 
 
 @lru_cache(maxsize=256)
@@ -83,16 +76,18 @@ def merge(
     locations: tuple[int | None, ...],
     first: int,
     blocks: Sequence[Block],
-    outlined: bool,
     edge_flag: bytes,
 ) -> Geometry:
-    """The blocks, which start at vertex `first` and are joinable. `edge_flag` is its constant."""
+    """The blocks, which start at vertex `first` and are joinable. `edge_flag` is its constant.
+
+    A program reads the edge flag only while a polygon mode shows edges.
+    """
     topology, count = blocks[0]
     if len(blocks) > 1:
         count = sum([size for _, size in blocks])
         corners = CORNERS.get(topology)
         if not corners or any(kind is not topology or size % corners for kind, size in blocks):
-            if outlined and FAMILIES[topology] is Topology.TRIANGLES:
+            if EDGE_FLAG in locations and FAMILIES[topology] is Topology.TRIANGLES:
                 return _outlines(columns, locations, first, blocks, edge_flag)
             index = _remembered_indices if count <= _MOST_REMEMBERED_VERTICES else _indices
             indices, count = index(tuple(blocks))
@@ -102,17 +97,13 @@ def merge(
 
 def _indices(blocks: tuple[Block, ...]) -> tuple[Indices | None, int]:
     corners = assemble(blocks).corners
-    return pack_indices(corners), corners.size
+    if not corners.size:
+        return None, 0
+    buffer = Buffer(corners.astype(np.uint32).tobytes())
+    return Indices(buffer, 0, 4, int(corners.min()), int(corners.max())), corners.size
 
 
 _remembered_indices = lru_cache(maxsize=256)(_indices)  # a frame repeats the last one's shapes
-
-
-def pack_indices(values: Integers) -> Indices | None:
-    if not values.size:
-        return None
-    buffer = Buffer(values.astype(np.uint32).tobytes())
-    return Indices(buffer, 0, 4, int(values.min()), int(values.max()))
 
 
 def _outlines(

@@ -13,7 +13,7 @@ from glsim.pipeline.commands import Command, Draw
 from glsim.pipeline.geometry import Topology
 from glsim.pipeline.storage import Words
 from glsim.state.immediate.assembly import Block
-from glsim.state.immediate.merging import Columns, is_outlined, merge
+from glsim.state.immediate.merging import Columns, merge
 from glsim.state.vertex_arrays import DEFAULT_VALUE, EDGE_FLAG, POSITION
 
 type Track = dict[int, bytes]  # values, by the first vertex that has each; in order, from 0
@@ -79,18 +79,17 @@ class Stream:
             changes = np.cumsum(_differs_from_previous(column))
             varies[location] = (changes[firsts] != changes[lasts]).tolist()
             constants[location] = column[firsts].view("V16").ravel().tolist()
-        varies[POSITION] = [True] * len(runs)  # or every point would be a block of constants
+        varies[POSITION] = [True] * len(runs)
         columns = Columns({each: values[each] for each in values if any(varies[each])})
 
         for number, run in enumerate(runs):
             draw = run.draw
             locations = draw.pipeline.program.locations
-            outlined = EDGE_FLAG in locations and is_outlined(draw)
-            edge_flag = constants[EDGE_FLAG][number] if outlined else DEFAULT_VALUE
+            edge_flag = constants[EDGE_FLAG][number] if EDGE_FLAG in locations else DEFAULT_VALUE
             arrays = tuple(
                 [each if varies[each][number] or each == EDGE_FLAG else None for each in locations]
             )
-            geometry = merge(columns, arrays, run.first, run.blocks, outlined, edge_flag)
+            geometry = merge(columns, arrays, run.first, run.blocks, edge_flag)
             commands[run.index] = Draw(
                 *draw[:3],
                 geometry,
