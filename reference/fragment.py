@@ -52,8 +52,7 @@ class FragmentStage:
         lanes = Fragments(lanes.piece, lanes.x & ~1 | corner & 1, lanes.y & ~1 | corner >> 1)
         return _take(self._run(lanes), 4 * quad + 2 * (y & 1) + (x & 1))
 
-    def test(self, fragments: Fragments, outputs: Outputs) -> Array:
-        """Updates depth, stencil and the sample count, and gives each fragment's `Verdict`."""
+    def candidates(self, fragments: Fragments, outputs: Outputs) -> Candidates:
         draw, count = self._draw, len(fragments.piece)
         front = self._pieces.parents.front_facing[fragments.piece]
         reference = outputs.get(Builtin.STENCIL, np.where(front, *draw.dynamic.stencil_references))
@@ -62,8 +61,12 @@ class FragmentStage:
             depth = encode_depth(Float(outputs[Builtin.DEPTH]))
         elif draw.pipeline.depth_stencil.depth_test:
             depth = encode_depth(self._interpolator(fragments).depth)
-        candidates = Candidates(self._pixels(fragments), front, depth, reference & 255)
+        return Candidates(self._pixels(fragments), front, depth, reference & 255)
 
+    def test(self, fragments: Fragments, outputs: Outputs) -> Array:
+        """Updates depth, stencil and the sample count, and gives each fragment's `Verdict`."""
+        draw, count = self._draw, len(fragments.piece)
+        candidates = self.candidates(fragments, outputs)
         kept = ~outputs.get(Builtin.DISCARD, np.zeros(count, np.bool_))
         verdicts = np.full(count, Verdict.DISCARDED)
         verdicts[kept] = depth_stencil.test(self._storage, draw, candidates.where(kept))

@@ -1,17 +1,23 @@
 """A backend that runs two others, and compares every image that they write."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from weakref import WeakKeyDictionary
+from collections.abc import Sequence
+from math import prod
 
 import numpy as np
 
+from glsim.debug.contents import BufferContents, written_images
 from glsim.debug.mismatch import Mismatch
 from glsim.pipeline.backend import Backend, Statistics
-from glsim.pipeline.commands import Clear, Command, Draw, Evict, WriteBuffer, WriteImage
-from glsim.pipeline.storage import Box, Buffer, Image, Layout, Words
+from glsim.pipeline.commands import Command, Draw, WriteImage
+from glsim.pipeline.storage import Box, Image, Layout, Words
 
 type Difference = tuple[Image, Words, Words]
+
+# Limits on looking for a difference that later commands drew over.
+_MOST_PREFIXES = 32  # each is replayed as one batch, so the time is quadratic
+_MOST_STEPS = 4096  # each is one command
+_MOST_WORDS = 1 << 29  # compared in all
 
 
 class CheckedBackend:
@@ -20,8 +26,7 @@ class CheckedBackend:
     def __init__(self, tested: Backend, reference: Backend) -> None:
         self.tested, self.reference = tested, reference
         self._draws = 0
-        # A backend cannot be asked for a buffer, so the written ones are followed here.
-        self._buffers: WeakKeyDictionary[Buffer, bytearray] = WeakKeyDictionary()
+        self._buffers = BufferContents()
 
     @property
     def name(self) -> str:
@@ -32,12 +37,12 @@ class CheckedBackend:
         return self.tested.statistics
 
     def execute(self, commands: Sequence[Command]) -> None:
-        images = list(dict.fromkeys(_written_images(commands)))
+        images = written_images(commands)
         start: list[Command] = [
             WriteImage(image, Box.whole(image), self.reference.read(image, Box.whole(image)))
             for image in images
         ]
-        start += reversed(self._follow_buffers(commands))
+        start += self._buffers.follow(commands)
         first_draw = self._draws
         self._draws += _count_draws(commands)
         if difference := self._run(commands, images):
@@ -73,19 +78,6 @@ class CheckedBackend:
         finally:
             self.reference.close()
 
-    def _follow_buffers(self, commands: Sequence[Command]) -> list[WriteBuffer]:
-        """Applies the writes to buffers, and returns for each the write that undoes it."""
-        undoing = []
-        for command in commands:
-            if isinstance(command, WriteBuffer):
-                buffer, offset, data = command
-                if buffer not in self._buffers:
-                    self._buffers[buffer] = bytearray(buffer.initial)
-                contents, where = self._buffers[buffer], slice(offset, offset + len(data))
-                undoing.append(WriteBuffer(buffer, offset, bytes(contents[where])))
-                contents[where] = data
-        return undoing
-
     def _run(self, commands: Sequence[Command], images: list[Image]) -> Difference | None:
         self.tested.execute(commands)
         self.reference.execute(commands)
@@ -107,7 +99,8 @@ class CheckedBackend:
         difference: Difference,
         first_draw: int,
     ) -> Mismatch:
-        """Bisects for a command before which the backends agree, and after which they differ."""
+        """Bisects for a command before which the backends agree, and after which they differ. A
+        difference can be drawn over, so the commands before that one are then tried in turn."""
 
         def replay(last: int) -> Difference | None:
             self._run(start, [])
@@ -115,6 +108,10 @@ class CheckedBackend:
 
         index = bisect_left(range(len(commands) - 1), True, key=lambda i: replay(i) is not None)
         found = replay(index)
+        words = sum(prod(image.shape) for image in images)
+        is_first = index <= _MOST_STEPS and index * words <= _MOST_WORDS
+        if found and is_first:
+            index, found = self._first(start, commands[:index], images) or (index, found)
 
         # Both go on from the reference's result, so that one fault is reported once.
         self._run([*start, *commands], [])
@@ -125,18 +122,24 @@ class CheckedBackend:
             return Mismatch(None, None, *difference)
         is_draw = isinstance(commands[index], Draw)
         number = first_draw + _count_draws(commands[:index]) if is_draw else None
-        return Mismatch(commands[index], number, *found)
+        return Mismatch(commands[index], number, *found, index=index, is_first=is_first)
+
+    def _first(
+        self, start: list[Command], commands: Sequence[Command], images: list[Image]
+    ) -> tuple[int, Difference] | None:
+        """Short lists keep their batching, which a fault may need."""
+        self._run(start, [])
+        for index, command in enumerate(commands):
+            self.reference.execute([command])
+            if index < _MOST_PREFIXES:
+                self.tested.execute(start)
+                self.tested.execute(commands[: index + 1])
+            else:
+                self.tested.execute([command])
+            if difference := self._difference(images):
+                return index, difference
+        return None
 
 
 def _count_draws(commands: Sequence[Command]) -> int:
     return sum(isinstance(command, Draw) for command in commands)
-
-
-def _written_images(commands: Sequence[Command]) -> Iterator[Image]:
-    for command in commands:
-        match command:
-            case Draw(target=target):
-                images = (*target.colors, target.depth, target.stencil, target.counter)
-                yield from filter(None, images)
-            case Clear(image=image) | WriteImage(image=image) | Evict(image=image):
-                yield image

@@ -1,11 +1,20 @@
 """What the checked backend raises."""
 
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from glsim.errors import Error
 from glsim.pipeline.commands import Command, Draw
 from glsim.pipeline.formats import texels_to_bytes
 from glsim.pipeline.storage import Image, Layout, Words
+from glsim.whole_files import write_whole
+
+if TYPE_CHECKING:
+    from glsim.debug.bindings import Bindings
+    from glsim.debug.origins import Origin
 
 _BUFFER_NAMES = {Layout.DEPTH24: "depth", Layout.UINT: "stencil"}
 
@@ -25,7 +34,15 @@ class Mismatch(Error):
         actual: Words,
         expected: Words,
         buffer: str = "",
+        *,
+        index: int | None = None,
+        is_first: bool = True,
     ) -> None:
+        super().__init__()
+        self.index = index  # of the command, among those that were executed together
+        self.is_first = is_first  # False if there were too many earlier commands to try each
+        self.origin: Origin | None = None  # known while the context is traced or recorded
+        self.bindings: Bindings | None = None
         self.command = command  # None if a replay did not show the difference again
         self.draw = command if isinstance(command, Draw) else None
         self.draw_number = draw_number  # from 0, among all that the backend has been given
@@ -37,11 +54,28 @@ class Mismatch(Error):
         z, y, x = map(int, np.unravel_index(differs.argmax(), differs.shape))
         self.pixel = (x, y)  # the first that differs, from the lower left corner
         self.count = int(differs.sum())
-        super().__init__(
+        self.args = (
             f"The backends differ {self._moment()}. In the {self.buffer} buffer, pixel "
             f"{self.pixel} from the lower left is {self._show(actual[z, y, x])}, but the reference "
             f"has {self._show(expected[z, y, x])}. {self.count} of {differs.size} pixels differ."
+            + " An earlier difference may have been drawn over."
+            * (not is_first),
         )
+
+    def attribute(self, origin: "Origin", bindings: "Bindings | None") -> None:
+        """Names the call that made the command."""
+        self.origin, self.bindings = origin, bindings
+        self.args = (f"{self} The call is {origin}.",)
+
+    def html(self) -> str:
+        """A self-contained page: both images, the difference, the draw, its state and shaders."""
+        from glsim.debug.page import mismatch_page
+
+        return mismatch_page(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the page, whole or not at all."""
+        write_whole(Path(path), self.html().encode(errors="backslashreplace"))
 
     def _moment(self) -> str:
         if self.draw:
