@@ -46,7 +46,8 @@ from glsim.gl.viewport import *
 if not TYPE_CHECKING:  # a type checker should refuse the functions that glsim lacks
     from glsim.gl.extensions import extension_names
     from glsim.gl.lacking import lacking_functions
+    from glsim.gl.typed_images import typed_image_functions
 
     globals().update(lacking_functions())
-    globals().update(extension_names(globals()))
+    globals().update(extension_names(globals()) | typed_image_functions(globals()))
     __all__ = [name for name in globals() if name.startswith(("gl", "GL"))]

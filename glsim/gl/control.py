@@ -56,7 +56,7 @@ add_queries({target: partial(_hint, target) for target in _HINTS})
 
 @entry()
 def glGetError(state: State) -> int:
-    """An error that was raised has been reported, so only `ERROR_FLAGS` leaves one here."""
+    """An error that was raised as an exception has been reported, and does not show here."""
     error, state.error = state.error, c.GL_NO_ERROR
     return error
 

@@ -77,9 +77,8 @@ def _try_image(proxy: Place, new: Level) -> None:
     try:
         check_limits(proxy, new.format, new.size, new.border)
     except (InvalidValue, OutOfMemory):
-        proxy.texture.levels.pop((proxy.level, 0), None)
-    else:
-        proxy.texture.set_level(proxy.level, 0, new)
+        new = Level(InternalFormat("NONE", BaseFormat.RGBA, bits=0), (0, 0, 0), None)
+    proxy.texture.set_level(proxy.level, 0, new)
 
 
 def _write_image(

@@ -5,6 +5,7 @@ lowest priority leaves first, and within a priority the least recently used. A b
 evicted image back by itself, so the pixels never depend on any of this.
 """
 
+from bisect import bisect_left, insort
 from collections import OrderedDict
 from collections.abc import Sequence
 
@@ -16,7 +17,7 @@ DEFAULT_BUDGET = 2 << 30  # as much as one storage block can hold
 
 
 class Residency:
-    __slots__ = ("_queue", "_ranks", "budget", "bytes")
+    __slots__ = ("_priorities", "_queue", "_ranks", "budget", "bytes")
 
     def __init__(self, queue: Queue, budget: int) -> None:
         self._queue = queue
@@ -24,6 +25,7 @@ class Residency:
         self.bytes = 0
         # For each priority, the resident textures with their sizes, least recently used first.
         self._ranks: dict[float, OrderedDict[Texture, int]] = {}
+        self._priorities: list[float] = []  # its keys, sorted
 
     def holds(self, texture: Texture) -> bool:
         return texture.resident_priority is not None or texture.bytes == 0
@@ -49,16 +51,19 @@ class Residency:
             self.bytes -= self._ranks[priority].pop(texture)
             texture.resident_priority = None
             if not self._ranks[priority]:
-                del self._ranks[priority]
+                del self._ranks[priority], self._priorities[bisect_left(self._priorities, priority)]
 
     def _add(self, texture: Texture) -> None:
         priority = texture.resident_priority = texture.parameters.priority
-        size = self._ranks.setdefault(priority, OrderedDict())[texture] = texture.bytes
+        if priority not in self._ranks:
+            self._ranks[priority] = OrderedDict()
+            insort(self._priorities, priority)
+        size = self._ranks[priority][texture] = texture.bytes
         self.bytes += size
 
     def _make_room(self, needed: Sequence[Texture]) -> None:
         while self.bytes > self.budget:
-            in_order = (item for priority in sorted(self._ranks) for item in self._ranks[priority])
+            in_order = (item for priority in self._priorities for item in self._ranks[priority])
             victim = next((texture for texture in in_order if texture not in needed), None)
             if victim is None:
                 return

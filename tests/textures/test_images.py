@@ -78,6 +78,7 @@ def test_an_image_too_large_for_any_device_is_refused_before_it_is_made(gl):
     image = (0, gl.GL_RGB8, 2048, 2048, 2048, 0, gl.GL_RGB, gl.GL_UNSIGNED_BYTE, None)
     gl.glTexImage3D(gl.GL_PROXY_TEXTURE_3D, *image)
     assert level_size(gl, gl.GL_PROXY_TEXTURE_3D) == (0, 0, 0)
+    assert gl.glGetTexLevelParameteriv(gl.GL_PROXY_TEXTURE_3D, 0, gl.GL_TEXTURE_COMPONENTS) == 0
     with pytest.raises(glsim.OutOfMemory, match="34,359,738,368 bytes"):
         gl.glTexImage3D(gl.GL_TEXTURE_3D, *image)
 
@@ -196,3 +197,11 @@ def test_a_display_list_keeps_the_pixels_and_the_pixel_store_of_its_making(eithe
     gl.glCallList(1)
     expected[0, 1, 0] = expected[0, 0, 0]
     assert np.array_equal(fetch(gl), expected)
+
+
+def test_a_typed_spelling_takes_the_size_from_the_array(either):
+    gl, target, values = either, either.GL_TEXTURE_2D, np.arange(24).reshape(2, 3, 4)
+    gl.glTexImage2Dub(target, 0, gl.GL_RGBA, 0, gl.GL_RGBA, values.tolist())
+    gl.glTexSubImage2Df(target, 0, 1, 2, gl.GL_RGBA, [[[1.0] * 4]])
+    assert level_size(gl, target) == (2, 3, 1)
+    assert list(gl.glGetTexImageub(target, 0, gl.GL_RGBA)) == [*range(20), *[255] * 4]
