@@ -67,5 +67,9 @@ class DeviceError(Error):
     """The host's OpenGL is missing, too old, inexact or broken."""
 
 
+class NoDisplay(DeviceError):
+    """A window was asked for, and there is nowhere to open it."""
+
+
 class OutOfMemory(Error):
     """The device cannot hold what a command needs."""

@@ -2,7 +2,7 @@
 
 OpenGL calls go to whichever context is current on the calling thread. With its own thread, the
 device neither disturbs a user's context nor is disturbed by it, and Ctrl-C cannot cut a batch in
-two. Every method but `call` and `self_test` runs on that thread.
+two. Every method but `call`, `close` and `self_test` runs on that thread.
 """
 
 import os
@@ -39,10 +39,14 @@ class Device:
         self.waited_seconds = 0.0  # in dispatches, compiles and reads
         self._pid = os.getpid()
         self._thread = ThreadPoolExecutor(1, f"glsim-device-{index}")
-        self.call(self._open, index, create_native or partial(create_headless, index))
+        self._host = self.call(Host, create_native or partial(create_headless, index))
+        try:
+            self.call(self._open, index)
+        except DeviceError:
+            self.close()
+            raise
 
-    def _open(self, index: int, create_native: Callable[[], Any]) -> None:
-        self._host = Host(create_native)
+    def _open(self, index: int) -> None:
         self._context = self._host.context
         self.info = describe(index, self._host)
         if self.info.problem is not None:
@@ -63,6 +67,11 @@ class Device:
         if os.getpid() != self._pid:
             raise DeviceError(_FORKED)
         return self._thread.submit(function, *args).result()
+
+    def close(self) -> None:
+        """For a window's device. Those of `open_device` are shared, and stay open."""
+        self.call(self._host.release)
+        self._thread.shutdown()
 
     def self_test(self, cached: bool = True) -> SelfTest:
         return self._self_test if cached else self.call(run_self_test, self)

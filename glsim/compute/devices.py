@@ -26,6 +26,10 @@ class DeviceInfo:
     problem: str | None = None  # why glsim cannot use it
 
 
+def is_software(renderer: str) -> bool:
+    return any(word in renderer.lower() for word in _SOFTWARE)
+
+
 def describe(index: int, host: Host) -> DeviceInfo:
     info = host.context.info
     name = str(info["GL_RENDERER"])
@@ -34,7 +38,7 @@ def describe(index: int, host: Host) -> DeviceInfo:
         index,
         name,
         str(info["GL_VERSION"]),
-        is_software=any(word in name.lower() for word in _SOFTWARE),
+        is_software=is_software(name),
         problem=None
         if blocks >= STORAGE_BLOCKS
         else f"{name} has {blocks} storage blocks, and glsim's kernels need {STORAGE_BLOCKS}.",

@@ -36,7 +36,7 @@ class Host:
     def __init__(self, create_native: Callable[[], Any]) -> None:
         with threads_flush_denormals():
             self._native = create_native()
-            self.context = _wrap(self._native)
+            self.context = wrap_native(self._native, 430)
         self._views: dict[int, int] = {}
         uint = ctypes.c_uint
         self._gen_textures = self._function("glGenTextures", uint, ctypes.c_void_p)
@@ -97,11 +97,11 @@ def create_headless(index: int) -> Any:
         raise DeviceError(f"Device {index} gives no OpenGL 4.3 context ({error}).") from None
 
 
-def _wrap(native: Any) -> moderngl.Context:
+def wrap_native(native: Any, version: int) -> moderngl.Context:
     """moderngl makes each new context its default, which belongs to the user's program."""
     store = moderngl._store  # type: ignore[attr-defined]
     users_default = store.default_context
-    context = moderngl.create_context(require=430, standalone=True, context=native)
+    context = moderngl.create_context(require=version, standalone=True, context=native)
     store.default_context = users_default
     context.gc_mode = "context_gc"
     return context
