@@ -14,25 +14,40 @@ type Vector = tuple[float, float, float]
 IDENTITY: Matrix = tuple(float(row == column) for column in range(4) for row in range(4))
 
 
+def _series(degrees: int) -> tuple[float, float]:
+    quarter_turns = round(degrees / 90.0)
+    x = (degrees - 90.0 * quarter_turns) * _RADIANS
+    # Taylor series, from the smallest term. For |x| ≤ π/4 the first one left out is below 2⁻⁶⁰.
+    sine = cosine = 1.0
+    for n in range(18, 0, -2):
+        sine = 1.0 - sine * x * x / (n * (n + 1))
+        cosine = 1.0 - cosine * x * x / (n * (n - 1))
+    sine *= x
+    for _ in range(quarter_turns % 4):
+        sine, cosine = cosine, 0.0 - sine
+    return sine, cosine
+
+
+_RADIANS = math.pi / 180.0
+_WHOLE_DEGREES = [_series(degrees) for degrees in range(360)]
+
+
 def sin_cos(degrees: float) -> tuple[float, float]:
     """The sine and cosine, exact at multiples of 90°. Both are NaN if the angle is not finite."""
-    if not math.isfinite(degrees):
+    try:
+        whole = math.floor(degrees)
+    except (OverflowError, ValueError):
         return math.nan, math.nan
-    degrees = math.fmod(degrees, 360.0)
-    quarter_turns = round(degrees / 90.0)
-    x = (degrees - 90.0 * quarter_turns) * (math.pi / 180.0)
-    # Taylor series, from the smallest term. For |x| ≤ π/4 the first one left out is below 2⁻⁵⁴.
+    if whole == degrees:
+        return _WHOLE_DEGREES[whole % 360]
+    # The table's angle, turned by the rest. Below 1°, the first term left out is under 2⁻⁵³.
+    whole += degrees < 0.0
+    sine, cosine = _WHOLE_DEGREES[whole % 360]
+    x = (degrees - whole) * _RADIANS
     z = x * x
-    sine = 1 / 362880 - z * (1 / 39916800 - z * (1 / 6227020800 - z * (1 / 1307674368000)))
-    sine = x - x * z * (1 / 6 - z * (1 / 120 - z * (1 / 5040 - z * sine)))
-    cosine = 1 / 3628800 - z * (1 / 479001600 - z * (1 / 87178291200 - z * (1 / 20922789888000)))
-    cosine = 1.0 - z * (1 / 2 - z * (1 / 24 - z * (1 / 720 - z * (1 / 40320 - z * cosine))))
-    if quarter_turns & 1:
-        sine, cosine = cosine, 0.0 - sine
-    return (0.0 - sine, 0.0 - cosine) if quarter_turns & 2 else (sine, cosine)
-
-
-_recent_sin_cos = lru_cache(maxsize=1024)(sin_cos)
+    s = x - x * z * (1 / 6 - z * (1 / 120))
+    drop = z * (1 / 2 - z * (1 / 24 - z * (1 / 720)))
+    return sine + (cosine * s - sine * drop), cosine - (sine * s + cosine * drop)
 
 
 def tangent(degrees: float) -> float:
@@ -108,14 +123,14 @@ def rotated(m: Matrix, degrees: float, x: float, y: float, z: float) -> Matrix:
     """`m` times a rotation. One about a coordinate axis mixes only two columns."""
     x0, x1, x2, x3, y0, y1, y2, y3, z0, z1, z2, z3, w0, w1, w2, w3 = m
     if z and not (x or y):
-        s, c = _recent_sin_cos(degrees if z > 0.0 else -degrees)
+        s, c = sin_cos(degrees if z > 0.0 else -degrees)
         return (
             x0 * c + y0 * s, x1 * c + y1 * s, x2 * c + y2 * s, x3 * c + y3 * s,
             y0 * c - x0 * s, y1 * c - x1 * s, y2 * c - x2 * s, y3 * c - x3 * s,
             z0, z1, z2, z3, w0, w1, w2, w3,
         )  # fmt: skip
     if y and not (x or z):
-        s, c = _recent_sin_cos(degrees if y > 0.0 else -degrees)
+        s, c = sin_cos(degrees if y > 0.0 else -degrees)
         return (
             x0 * c - z0 * s, x1 * c - z1 * s, x2 * c - z2 * s, x3 * c - z3 * s,
             y0, y1, y2, y3,
@@ -123,7 +138,7 @@ def rotated(m: Matrix, degrees: float, x: float, y: float, z: float) -> Matrix:
             w0, w1, w2, w3,
         )  # fmt: skip
     if x and not (y or z):
-        s, c = _recent_sin_cos(degrees if x > 0.0 else -degrees)
+        s, c = sin_cos(degrees if x > 0.0 else -degrees)
         return (
             x0, x1, x2, x3,
             y0 * c + z0 * s, y1 * c + z1 * s, y2 * c + z2 * s, y3 * c + z3 * s,
@@ -194,16 +209,19 @@ def scaling(x: float, y: float, z: float) -> Matrix:
 
 def rotation(degrees: float, x: float, y: float, z: float) -> Matrix:
     """The matrix of `glRotate`. About a zero axis, it is the identity."""
-    x, y, z = normalized((x, y, z))
-    if x == y == z == 0.0:
+    size = math.sqrt(x * x + y * y + z * z)
+    if size == 0.0:
         return IDENTITY
-    s, c = _recent_sin_cos(degrees)
+    x, y, z = x / size, y / size, z / size
+    s, c = sin_cos(degrees)
     k = 1.0 - c
-    return from_columns(
-        (x * x * k + c, x * y * k + z * s, x * z * k - y * s),
-        (x * y * k - z * s, y * y * k + c, y * z * k + x * s),
-        (x * z * k + y * s, y * z * k - x * s, z * z * k + c),
-    )
+    xy, xz, yz, xs, ys, zs = x * y * k, x * z * k, y * z * k, x * s, y * s, z * s
+    return (
+        x * x * k + c, xy + zs, xz - ys, 0.0,
+        xy - zs, y * y * k + c, yz + xs, 0.0,
+        xz + ys, yz - xs, z * z * k + c, 0.0,
+        0.0, 0.0, 0.0, 1.0,
+    )  # fmt: skip
 
 
 def from_quaternion(x: float, y: float, z: float, w: float) -> Matrix:

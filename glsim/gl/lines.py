@@ -5,14 +5,13 @@ from glsim.gl import constants as c
 from glsim.gl.checks import clamped
 from glsim.gl.entry import entry
 from glsim.gl.fixed.parameters import (
-    add_fixed_capability,
-    add_fixed_queries,
     add_switch_attributes,
     switch,
 )
 from glsim.gl.tables import (
     add_block_attributes,
     add_block_capability,
+    add_capability,
     add_constants,
     add_field_attributes,
     add_queries,
@@ -40,16 +39,14 @@ def _set_stipple(state: State, on: bool) -> None:
 
 
 add_block_capability(c.GL_LINE_SMOOTH, "raster", "smooth_lines")
-add_fixed_capability(
-    c.GL_LINE_STIPPLE, lambda state: state.fixed.switches.line_stipple, _set_stipple
-)
-add_fixed_queries(
+add_capability(c.GL_LINE_STIPPLE, lambda state: state.fixed.switches.line_stipple, _set_stipple)
+add_queries(
     {
         c.GL_LINE_STIPPLE_PATTERN: lambda state: state.fixed.line_pattern,
         c.GL_LINE_STIPPLE_REPEAT: lambda state: state.fixed.line_factor,
+        c.GL_LINE_WIDTH: lambda state: state.dynamic.line_width,
     }
 )
-add_queries({c.GL_LINE_WIDTH: lambda state: state.dynamic.line_width})
 add_constants(
     {
         c.GL_LINE_WIDTH_RANGE: (1, MAX_POINT_SIZE),

@@ -6,19 +6,17 @@ import numpy as np
 
 from glsim.errors import InvalidValue
 from glsim.gl import constants as c
-from glsim.gl.checks import bad_enum, choose
+from glsim.gl.checks import bad_enum, check_core_enum, choose
 from glsim.gl.entry import entry
 from glsim.gl.fixed.parameters import (
     Spelling,
-    add_fixed_capability,
-    add_fixed_queries,
     add_switch_attributes,
-    refuse_in_core,
     switch,
 )
 from glsim.gl.memory import Data
 from glsim.gl.tables import (
     add_block_capability,
+    add_capability,
     add_capability_attributes,
     add_constants,
     add_field_attributes,
@@ -44,8 +42,8 @@ class _PointParameter(Spelling):
 
     def set_vector(self, state: State, pname: int, params: Data) -> None:
         points = state.fixed.points
-        if pname not in (c.GL_POINT_SPRITE_COORD_ORIGIN, c.GL_POINT_FADE_THRESHOLD_SIZE):
-            refuse_in_core(state, pname)
+        if state.core:
+            check_core_enum(pname, "pname")
         match pname:
             case c.GL_POINT_SPRITE_COORD_ORIGIN:
                 origin = self.integer(pname, params)
@@ -81,7 +79,7 @@ def _add_shape_capability(cap: int, field: str) -> None:
         shape = PointShape.SPRITE if switches.point_sprite else shape
         state.raster = state.raster.changed(point_shape=shape)
 
-    add_fixed_capability(cap, attrgetter(f"fixed.switches.{field}"), set)
+    add_capability(cap, attrgetter(f"fixed.switches.{field}"), set)
     add_capability_attributes(c.GL_POINT_BIT, cap)
 
 
@@ -93,10 +91,6 @@ add_queries(
         c.GL_POINT_SIZE: lambda state: state.dynamic.point_size,
         c.GL_POINT_FADE_THRESHOLD_SIZE: lambda state: state.fixed.points.fade_threshold,
         c.GL_POINT_SPRITE_COORD_ORIGIN: lambda state: list(_ORIGINS)[state.point_origin_lower_left],
-    }
-)
-add_fixed_queries(
-    {
         c.GL_POINT_SIZE_MIN: lambda state: state.fixed.points.size_min,
         c.GL_POINT_SIZE_MAX: lambda state: state.fixed.points.size_max,
         c.GL_POINT_DISTANCE_ATTENUATION: lambda state: state.fixed.points.attenuation,

@@ -73,9 +73,9 @@ vec4 __run_combiner(ivec4 combiner, Sources sources) {
 }
 
 vec4 __combine(ivec4 for_color, ivec4 for_alpha, vec2 scales, Sources sources) {
-    vec3 color = __run_combiner(for_color, sources).rgb * scales[0];
-    float alpha = __run_combiner(for_alpha, sources).a * scales[1];
-    return vec4(color, for_color[0] == COMBINE_DOT3_RGBA ? color.r : alpha);
+    vec3 color = __run_combiner(for_color, sources).rgb;
+    float alpha = __run_combiner(for_alpha, sources).a;
+    return vec4(color, for_color[0] == COMBINE_DOT3_RGBA ? color.r : alpha) * scales.xxxy;
 }
 
 // Every unit is sampled first, because a combiner may read a later unit's texel.

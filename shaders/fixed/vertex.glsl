@@ -30,7 +30,8 @@ void __shade_vertex() { main(); }
 
 uniform vec4 __projected_clip_planes[gl_MaxClipPlanes];
 
-// A shader that gives nothing to clip by is clipped by its position, as on most drivers.
+// OpenGL leaves open how a shader that writes neither is clipped. Here it is by its position, so
+// that one with ftransform() is cut where fixed function is.
 float __clip_distance(int plane) {
     if (__writes(gl_ClipDistance)) return gl_ClipDistance[plane];
     if (bool(FIXED_VERTEX) || __writes(gl_ClipVertex)) {

@@ -19,6 +19,8 @@ def answers(gl):
     for pname, name in names.items():
         if name == "GL_DEPTH_RANGE" or not any(word in name for word in CHOSEN):
             for get, dtype in (("Float", "f4"), ("Integer", "i4"), ("Boolean", "u1")):
+                if get == "Integer" and name.endswith("_MATRIX"):  # Mesa scales these as colours.
+                    continue
                 out = np.full(16, 77, dtype)
                 getattr(gl, f"glGet{get}v")(pname, out)
                 if get == "Integer" and out.max() > 1e6:  # Mesa truncates a normalised value.

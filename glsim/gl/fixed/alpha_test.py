@@ -3,8 +3,8 @@
 from glsim.gl import constants as c
 from glsim.gl.checks import clamped, to_enum
 from glsim.gl.entry import entry
-from glsim.gl.fixed.parameters import add_fixed_queries, add_fixed_switch, add_switch_attributes
-from glsim.gl.tables import Normalized, add_field_attributes
+from glsim.gl.fixed.parameters import add_fixed_switch, add_switch_attributes
+from glsim.gl.tables import Normalized, add_field_attributes, add_queries
 from glsim.pipeline.state import Compare
 from glsim.state.machine import State
 
@@ -16,7 +16,7 @@ def glAlphaFunc(state: State, func: int, ref: float) -> None:
 
 
 add_fixed_switch(c.GL_ALPHA_TEST, "alpha_test")
-add_fixed_queries(
+add_queries(
     {
         c.GL_ALPHA_TEST_FUNC: lambda state: state.fixed.alpha_compare,
         c.GL_ALPHA_TEST_REF: lambda state: Normalized((state.fixed.alpha_reference,)),

@@ -7,14 +7,13 @@ from glsim.gl.checks import bad_enum, choose
 from glsim.gl.entry import entry
 from glsim.gl.fixed.parameters import (
     Spelling,
-    add_fixed_queries,
     add_fixed_switch,
     add_switch_attributes,
     saturated,
     switch,
 )
 from glsim.gl.memory import Data
-from glsim.gl.tables import Normalized, add_field_attributes
+from glsim.gl.tables import Normalized, add_field_attributes, add_queries
 from glsim.state.fixed.lighting import FogMode
 from glsim.state.machine import State
 
@@ -56,7 +55,7 @@ glFogiv = entry("glFogiv", listable=True)(_Fog(np.int32).set_vector)
 
 add_fixed_switch(c.GL_FOG, "fog")
 add_fixed_switch(c.GL_COLOR_SUM, "color_sum")
-add_fixed_queries(
+add_queries(
     {
         c.GL_FOG_MODE: lambda state: state.fixed.fog.mode,
         c.GL_FOG_DENSITY: lambda state: state.fixed.fog.density,

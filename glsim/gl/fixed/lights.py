@@ -11,15 +11,20 @@ from glsim.gl.checks import bad_enum, choose, constant
 from glsim.gl.entry import entry
 from glsim.gl.fixed.parameters import (
     Spelling,
-    add_fixed_capability,
-    add_fixed_queries,
     add_fixed_switch,
     add_switch_attributes,
     switch,
     with_bit,
 )
 from glsim.gl.memory import Data
-from glsim.gl.tables import Normalized, add_constants, add_field_attributes, answer
+from glsim.gl.tables import (
+    Normalized,
+    add_capability,
+    add_constants,
+    add_field_attributes,
+    add_queries,
+    answer,
+)
 from glsim.glsl.limits import MAX_LIGHTS
 from glsim.state.fixed.group import replaced
 from glsim.state.fixed.lighting import Light
@@ -110,10 +115,10 @@ def _turn(index: int, state: State, on: bool) -> None:
 
 
 for _cap, _index in _LIGHTS.items():
-    add_fixed_capability(_cap, partial(_is_on, _index), partial(_turn, _index))
+    add_capability(_cap, partial(_is_on, _index), partial(_turn, _index))
 add_fixed_switch(c.GL_LIGHTING, "lighting")
 add_fixed_switch(c.GL_VERTEX_PROGRAM_TWO_SIDE, "program_two_side")
-add_fixed_queries(
+add_queries(
     {
         c.GL_SHADE_MODEL: lambda state: c.GL_FLAT if state.fixed.switches.flat else c.GL_SMOOTH,
         c.GL_LIGHT_MODEL_AMBIENT: lambda state: Normalized(state.fixed.ambient),

@@ -7,10 +7,17 @@ import numpy as np
 from glsim.gl import constants as c
 from glsim.gl.checks import bad_enum, choose, from_enum, to_enum
 from glsim.gl.entry import entry
-from glsim.gl.fixed.parameters import Spelling, add_fixed_capability, add_fixed_queries
+from glsim.gl.fixed.parameters import Spelling
 from glsim.gl.memory import Data
 from glsim.gl.polygons import FACES
-from glsim.gl.tables import Normalized, add_attributes, add_field_attributes, answer
+from glsim.gl.tables import (
+    Normalized,
+    add_attributes,
+    add_capability,
+    add_field_attributes,
+    add_queries,
+    answer,
+)
 from glsim.pipeline.state import Faces
 from glsim.state.builtin_uniforms import floats
 from glsim.state.dispatch import Effect
@@ -107,8 +114,8 @@ def glColorMaterial(state: State, face: int, mode: int) -> None:
     _track(state, bool(state.fixed.tracked_materials))
 
 
-add_fixed_capability(c.GL_COLOR_MATERIAL, lambda state: bool(state.fixed.tracked_materials), _track)
-add_fixed_queries(
+add_capability(c.GL_COLOR_MATERIAL, lambda state: bool(state.fixed.tracked_materials), _track)
+add_queries(
     {
         c.GL_COLOR_MATERIAL_FACE: lambda state: state.fixed.color_material[0],
         c.GL_COLOR_MATERIAL_PARAMETER: lambda state: state.fixed.color_material[1],

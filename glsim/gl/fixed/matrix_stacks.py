@@ -9,9 +9,9 @@ from glsim.errors import InvalidValue, StackOverflow, StackUnderflow, Unsupporte
 from glsim.gl import constants as c
 from glsim.gl.checks import to_enum
 from glsim.gl.entry import entry
-from glsim.gl.fixed.parameters import Spelling, active_unit, add_fixed_queries
+from glsim.gl.fixed.parameters import Spelling, active_unit
 from glsim.gl.memory import Data
-from glsim.gl.tables import add_attributes, add_constants
+from glsim.gl.tables import add_attributes, add_constants, add_queries
 from glsim.matrices import IDENTITY, product, rotated, scaled, translated, transpose
 from glsim.state.fixed.transform import MAX_STACK_DEPTH, MatrixMode, MatrixStack
 from glsim.state.machine import State
@@ -147,7 +147,7 @@ def glFrustum(
 
 def _add_stack_queries(name: str, find: Callable[[State], MatrixStack]) -> None:
     constants = vars(c)
-    add_fixed_queries(
+    add_queries(
         {
             constants[f"GL_{name}_MATRIX"]: lambda state: find(state).top,
             constants[f"GL_TRANSPOSE_{name}_MATRIX"]: lambda state: transpose(find(state).top),
@@ -160,5 +160,5 @@ def _add_stack_queries(name: str, find: Callable[[State], MatrixStack]) -> None:
 _add_stack_queries("MODELVIEW", lambda state: state.fixed.modelview_stack)
 _add_stack_queries("PROJECTION", lambda state: state.fixed.projection_stack)
 _add_stack_queries("TEXTURE", _texture_stack)
-add_fixed_queries({c.GL_MATRIX_MODE: lambda state: state.fixed.matrix_mode})
+add_queries({c.GL_MATRIX_MODE: lambda state: state.fixed.matrix_mode})
 add_attributes(c.GL_TRANSFORM_BIT, lambda state: state.fixed.matrix_mode, _set_mode)

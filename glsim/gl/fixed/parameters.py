@@ -1,18 +1,16 @@
 """What the families like glLightf, glLighti, glLightfv and glLightiv have in common."""
 
 import math
-from collections.abc import Callable
 from enum import Enum
 from operator import attrgetter
 from struct import Struct, error
-from typing import Any
 
 import numpy as np
 
 from glsim.errors import InvalidEnum, InvalidOperation, InvalidValue
 from glsim.gl.checks import INT_MAX, clamped, enum_name, rounded, to_enum
 from glsim.gl.memory import Data, as_numbers
-from glsim.gl.tables import Value, add_attributes, add_capability, add_queries
+from glsim.gl.tables import add_attributes, add_capability
 from glsim.glsl.limits import MAX_TEXTURE_UNITS
 from glsim.state.fixed.switches import Switches
 from glsim.state.machine import State
@@ -23,8 +21,8 @@ class Spelling:
 
     def __init__(self, dtype: type, is_vector: bool = True) -> None:
         self.dtype, self.is_vector = dtype, is_vector
-        self._code = np.dtype(dtype).char
-        self._structs = {count: Struct(f"{count}{self._code}") for count in (1, 3, 4, 16)}
+        self._native = np.dtype(dtype)
+        self._structs = {count: Struct(f"{count}{self._native.char}") for count in (1, 3, 4, 16)}
 
     def numbers(
         self, pname: int, given: Data, count: int, name: str = "params"
@@ -37,7 +35,7 @@ class Spelling:
             return (given,)
         layout, kind = self._structs[count], type(given)
         try:  # the usual forms, without numpy's overhead
-            if kind is np.ndarray and given.dtype.char == self._code:
+            if kind is np.ndarray and given.dtype is self._native:
                 return layout.unpack(given)
             if kind is tuple or kind is list:
                 return layout.unpack(layout.pack(*given))
@@ -83,34 +81,6 @@ def active_unit(state: State) -> int:
     return unit
 
 
-def refuse_in_core(state: State, name: int) -> None:
-    if state.core:
-        raise InvalidEnum(f"{enum_name(name)} is not part of the core profile.")
-
-
-def _outside_core[T](name: int, function: Callable[..., T]) -> Callable[..., T]:
-    def checked(state: State, *arguments: Any) -> T:
-        refuse_in_core(state, name)
-        return function(state, *arguments)
-
-    return checked
-
-
-def add_fixed_queries(rows: dict[int, Callable[[State], Value]]) -> None:
-    """Queries that the core profile lacks."""
-    add_queries({name: _outside_core(name, row) for name, row in rows.items()})
-
-
-def add_fixed_capability(
-    cap: int,
-    get: Callable[[State], bool],
-    set: Callable[[State, bool], None],
-    in_enable_bit: bool = True,
-) -> None:
-    """A capability that the core profile lacks."""
-    add_capability(cap, _outside_core(cap, get), _outside_core(cap, set), in_enable_bit)
-
-
 def switch(state: State, **changes: int) -> None:
     state.fixed.switches = state.fixed.switches.changed(**changes)
 
@@ -121,7 +91,7 @@ def add_fixed_switch(cap: int, field: str) -> None:
     def set(state: State, on: bool) -> None:
         state.fixed.switches = state.fixed.switches.changed(**{field: on})
 
-    add_fixed_capability(cap, attrgetter(f"fixed.switches.{field}"), set)
+    add_capability(cap, attrgetter(f"fixed.switches.{field}"), set)
 
 
 def with_bit(mask: int, bit: int, on: bool) -> int:
@@ -140,7 +110,7 @@ def add_unit_capability(cap: int, field: str, bit: int, bits_per_unit: int) -> N
             mask = getattr(state.fixed.switches, field)
             switch(state, **{field: with_bit(mask, active_unit(state) * bits_per_unit + bit, on)})
 
-    add_fixed_capability(cap, get, set, in_enable_bit=False)
+    add_capability(cap, get, set, in_enable_bit=False)
 
 
 def add_switch_attributes(bits: int, *fields: str) -> None:

@@ -10,7 +10,7 @@ from glsim import matrices
 from glsim.gl import constants as c
 from glsim.gl.checks import choose
 from glsim.gl.entry import entry
-from glsim.gl.fixed.parameters import add_fixed_capability, switch, with_bit
+from glsim.gl.fixed.parameters import switch, with_bit
 from glsim.gl.memory import Data, as_numbers
 from glsim.gl.tables import (
     add_capability,
@@ -55,7 +55,7 @@ def _set_flag(field: str, state: State, on: bool) -> None:
 for _cap, _index in _PLANES.items():  # in the core profile, these are GL_CLIP_DISTANCEi
     add_capability(_cap, partial(_is_clipping, _index), partial(_set_clipping, _index))
 for _cap, _field in _NORMAL_FLAGS.items():
-    add_fixed_capability(_cap, attrgetter(f"fixed.{_field}"), partial(_set_flag, _field))
+    add_capability(_cap, attrgetter(f"fixed.{_field}"), partial(_set_flag, _field))
 add_constants({c.GL_MAX_CLIP_PLANES: MAX_CLIP_PLANES})
 add_field_attributes(c.GL_TRANSFORM_BIT, "fixed.clip_planes")
 add_capability_attributes(c.GL_TRANSFORM_BIT, *_PLANES, *_NORMAL_FLAGS)

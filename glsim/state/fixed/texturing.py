@@ -99,9 +99,10 @@ class Environment(NamedTuple):
 
     def combiners(self, live_units: Collection[int]) -> tuple[Combiner, Combiner]:
         """For colour and alpha. Reading a unit that is off or incomplete turns this one off."""
-        alpha = _PASS if self.rgb.function is Combine.DOT3_RGBA else self.alpha
-        is_live = (self.rgb.units() | alpha.units()).issubset(live_units)
-        return (self.rgb, alpha) if is_live else (_PASS, _PASS)
+        units = self.rgb.units()
+        if self.rgb.function is not Combine.DOT3_RGBA:
+            units |= self.alpha.units()
+        return (self.rgb, self.alpha) if units.issubset(live_units) else (_PASS, _PASS)
 
 
 class TexGenMode(IntEnum):
