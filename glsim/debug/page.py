@@ -9,28 +9,26 @@ from string import Template
 from glsim.debug.draws import DrawSummary, Section
 from glsim.debug.mismatch import Mismatch
 from glsim.debug.pictures import Picture, difference, differing, opaque, picture_of, png
-from glsim.pipeline.storage import Layout
 
 _ZOOMED_PIXELS = 17
 
 
-def mismatch_page(error: Mismatch) -> str:
+def mismatch_pictures(error: Mismatch) -> dict[str, Picture]:
     layout, differs = error.image.layout, differing(error.actual, error.expected)
     actual, expected = picture_of(error.actual, layout), picture_of(error.expected, layout)
-    if layout is Layout.UNORM8:  # frames are often cleared to an alpha of 0
-        actual, expected = opaque(actual), opaque(expected)
-    pictures = {
-        "Compute": actual,
-        "Reference": expected,
-        "Difference": difference(expected, differs),
-    }
+    return {"Compute": actual, "Reference": expected, "Difference": difference(expected, differs)}
+
+
+def mismatch_page(error: Mismatch) -> str:
+    # Frames are often cleared to an alpha of 0.
+    pictures = {name: opaque(picture) for name, picture in mismatch_pictures(error).items()}
     sections = []
     if error.draw:
         summary = DrawSummary(error.draw_number or 0, error.draw, error.origin, error.bindings)
         sections = summary.describe()
     x, y = error.pixel
     title = "The backends differ" + f" at draw {error.draw_number}" * bool(error.draw)
-    return page(title, str(error), pictures, (x, len(differs) - 1 - y), sections)
+    return page(title, str(error), pictures, (x, len(pictures["Compute"]) - 1 - y), sections)
 
 
 def page(
