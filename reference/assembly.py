@@ -26,6 +26,7 @@ class _Rule(NamedTuple):
     corners: Callable[[Array, int], _Triple]
     hidden: Callable[[Array, int], _Triple] = lambda i, n: (False, False, False)
     id: Callable[[Array], Array] = lambda i: i
+    first_provoking: Callable[[Array], Array | int] = lambda i: 0  # the corner, by that convention
 
 
 def _segment(i: Array, n: int) -> _Triple:
@@ -38,25 +39,34 @@ _RULES = {
     Topology.LINE_STRIP: _Rule(lambda n: n - 1, _segment),
     Topology.LINE_LOOP: _Rule(lambda n: n if n > 1 else 0, _segment),
     Topology.TRIANGLES: _Rule(lambda n: n // 3, lambda i, n: (3 * i, 3 * i + 1, 3 * i + 2)),
-    Topology.TRIANGLE_STRIP: _Rule(lambda n: n - 2, lambda i, n: (i + i % 2, i + 1 - i % 2, i + 2)),
-    Topology.TRIANGLE_FAN: _Rule(lambda n: n - 2, lambda i, n: (0, i + 1, i + 2)),
+    Topology.TRIANGLE_STRIP: _Rule(
+        lambda n: n - 2,
+        lambda i, n: (i + i % 2, i + 1 - i % 2, i + 2),
+        first_provoking=lambda i: i % 2,
+    ),
+    Topology.TRIANGLE_FAN: _Rule(
+        lambda n: n - 2, lambda i, n: (0, i + 1, i + 2), first_provoking=lambda i: 1
+    ),
     Topology.QUADS: _Rule(
         lambda n: n // 4 * 2,
         lambda i, n: (i // 2 * 4 + i % 2, i // 2 * 4 + 1 + i % 2, i // 2 * 4 + 3),
         lambda i, n: (False, i % 2 == 0, i % 2 == 1),
         lambda i: i // 2,
+        lambda i: 2,
     ),
     Topology.QUAD_STRIP: _Rule(
         lambda n: n // 2 * 2 - 2,
         lambda i, n: (i // 2 * 2 + i % 2 * 2, i // 2 * 2 + 1 - i % 2, i // 2 * 2 + 3),
         lambda i, n: (False, i % 2 == 1, i % 2 == 0),
         lambda i: i // 2,
+        lambda i: 2,
     ),
     Topology.POLYGON: _Rule(
         lambda n: n - 2,
         lambda i, n: (i + 1, i + 2, 0),
         lambda i, n: (False, i != n - 3, i != 0),
         np.zeros_like,
+        lambda i: 2,
     ),
 }
 
@@ -70,6 +80,7 @@ class Primitives:
     hidden: Array  # (3, primitives), for the edge that starts at each corner
     id: Array
     instance: Array
+    provoking: Array  # into `vertices`
 
 
 def count(geometry: Geometry) -> int:
@@ -94,7 +105,9 @@ def assemble(storage: Storage, draw: Draw) -> Iterator[Primitives]:
         hidden = _rows(rule.hidden, i, geometry.count) != 0
         if geometry.topology in _EDGE_FLAGGED:
             hidden |= ~vertices.edge_flag[corners]
-        yield Primitives(vertices, corners, hidden, rule.id(i), instance)
+        corner = rule.first_provoking(i) if draw.pipeline.raster.first_vertex_provokes else 2
+        provoking = corners[corner, np.arange(len(i))]
+        yield Primitives(vertices, corners, hidden, rule.id(i), instance, provoking)
 
 
 def _rows(formula: Callable[[Array, int], _Triple], i: Array, n: int) -> Array:

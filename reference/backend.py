@@ -6,12 +6,12 @@ import numpy as np
 
 from glsim.glsl.arithmetic import to_words
 from glsim.pipeline.backend import Statistics
-from glsim.pipeline.commands import Clear, Command, Draw, Evict, WriteBuffer, WriteImage
+from glsim.pipeline.commands import Clear, Command, CopyImage, Draw, Evict, WriteBuffer, WriteImage
 from glsim.pipeline.state import Rect
 from glsim.pipeline.storage import Box, Image, Words
 from glsim.reference import assembly, vertex_fetch
 from glsim.reference.arrays import expand
-from glsim.reference.coverage import cover
+from glsim.reference.coverage import cover, sample_positions
 from glsim.reference.fragment import FragmentStage
 from glsim.reference.set_up import set_up
 from glsim.reference.storage import Storage
@@ -31,11 +31,15 @@ class ReferenceBackend:
                     self._draw(command)
                 case Clear(image, (x, y, width, height), texel, mask):
                     texels = self.storage.writable_texels(image)[:, y : y + height, x : x + width]
-                    texels ^= (texels ^ np.array(texel, np.uint32)) & np.array(mask, np.uint32)
+                    value, bits = np.array([texel * image.samples, mask * image.samples], np.uint32)
+                    texels ^= (texels ^ value) & bits
                 case WriteBuffer(buffer, offset, data):
                     self.storage.writable_data(buffer)[offset : offset + len(data)] = data
                 case WriteImage(image, box, words):
                     self.storage.writable_texels(image)[box.slices] = words
+                case CopyImage(source, first, destination, to, layers):
+                    copied = self.storage.texels(source)[first : first + layers]
+                    self.storage.writable_texels(destination)[to : to + layers] = copied
                 case Evict():
                     pass  # There is no device to free memory on.
 
@@ -73,6 +77,7 @@ class ReferenceBackend:
             self.statistics.primitives += assembly.count(draw.geometry) * draw.geometry.instances
             in_view = draw._replace(uniforms=draw.uniforms[view * row : (view + 1) * row])
             for primitives, pieces in set_up(self.storage, in_view):
-                stage = FragmentStage(self.storage, in_view, view, primitives, pieces)
-                for fragments in cover(pieces, region):
-                    stage.process(fragments)
+                for sample, position in enumerate(sample_positions(draw)):
+                    stage = FragmentStage(self.storage, in_view, view, primitives, pieces, sample)
+                    for fragments in cover(pieces, region, position):
+                        stage.process(fragments)

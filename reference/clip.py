@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from glsim.glsl.arithmetic import Array
+from glsim.pipeline.commands import Draw
 from glsim.pipeline.limits import MAX_TARGET_SIZE
-from glsim.pipeline.state import Rect
 from glsim.reference.floats import Float, select
 
 X, Y, Z, W, W1, W2 = range(6)
@@ -23,8 +23,11 @@ class Plane(NamedTuple):
     side: int
     scale: int
 
+    def bound(self, vertices: Float) -> Float:
+        return vertices[W] * self.scale if self.scale else Float.of(0)
+
     def distance(self, vertices: Float) -> Float:
-        bound, coordinate = vertices[W] * self.scale, vertices[self.axis]
+        bound, coordinate = self.bound(vertices), vertices[self.axis]
         return bound + coordinate if self.side < 0 else bound - coordinate
 
     def crossing(self, a: Float, b: Float) -> Float:
@@ -33,15 +36,21 @@ class Plane(NamedTuple):
         inside, outside = select(a_is_inside, a, b), select(a_is_inside, b, a)
         t = self.distance(inside) / (self.distance(inside) - self.distance(outside))
         crossing = inside + t * (outside - inside)
-        crossing[self.axis] = crossing[W] * (self.side * self.scale)
+        crossing[self.axis] = self.bound(crossing) * self.side
         return crossing
 
 
-def planes(viewport: Rect) -> list[Plane]:
+def _sides(draw: Draw, guard: int) -> list[Plane]:
+    raster = draw.pipeline.raster
+    near = Plane(Z, -1, 0 if raster.depth_zero_to_one else 1)
+    in_depth = [] if raster.depth_clamp else [near, Plane(Z, 1, 1)]
+    return in_depth + [Plane(axis, side, guard) for axis in (X, Y) for side in (-1, 1)]
+
+
+def planes(draw: Draw) -> list[Plane]:
+    viewport = draw.dynamic.viewport
     room = MAX_TARGET_SIZE // max(viewport.width, viewport.height, 1)
-    guard = 1 << room.bit_length() - 1
-    scales = ((Z, 1), (X, guard), (Y, guard))
-    return [Plane(axis, side, scale) for axis, scale in scales for side in (-1, 1)]
+    return _sides(draw, guard=1 << room.bit_length() - 1)
 
 
 def with_weights(positions: Float) -> Float:
@@ -51,18 +60,18 @@ def with_weights(positions: Float) -> Float:
     return Float(np.concatenate([positions.array, weights]))
 
 
-def may_be_seen(corners: Float) -> Array:
+def may_be_seen(corners: Float, draw: Draw) -> Array:
     """False for primitives that are not finite, or lie outside one plane of the view volume."""
-    xyz, w = corners[:W], corners[W]
-    outside = (xyz < -w).all(axis=1) | (xyz > w).all(axis=1)
-    seen: Array = np.isfinite(corners.array).all(axis=(0, 1)) & ~outside.any(axis=0)
+    seen: Array = np.isfinite(corners.array).all(axis=(0, 1))
+    for plane in _sides(draw, guard=1):
+        seen &= ~(corners[plane.axis] * plane.side > plane.bound(corners)).all(axis=0)
     return seen
 
 
-def lines(ends: Float, viewport: Rect) -> tuple[Float, Array]:
+def lines(ends: Float, draw: Draw) -> tuple[Float, Array]:
     """The ends of lines once they are cut, and which of the lines are left."""
-    left = may_be_seen(ends)
-    for plane in planes(viewport):
+    left = may_be_seen(ends, draw)
+    for plane in planes(draw):
         inside = plane.distance(ends) >= 0
         if not inside.all():
             left &= inside.any(axis=0)
@@ -70,18 +79,18 @@ def lines(ends: Float, viewport: Rect) -> tuple[Float, Array]:
     return ends, left
 
 
-def triangles(corners: Float, viewport: Rect) -> tuple[Float, Array, Array]:
+def triangles(corners: Float, draw: Draw) -> tuple[Float, Array, Array]:
     """The pieces of triangles, in order, each with its triangle and whether that is unclipped."""
-    seen = may_be_seen(corners)
+    seen = may_be_seen(corners, draw)
     unclipped = (corners[W] > 0).all(axis=0)
-    for plane in planes(viewport):
+    for plane in planes(draw):
         unclipped &= (plane.distance(corners) >= 0).all(axis=0)
     whole, cut = np.flatnonzero(seen & unclipped), np.flatnonzero(seen & ~unclipped)
     if len(cut) == 0:
         return corners.take(whole), whole, unclipped[whole]
 
     polygons, counts = corners.take(cut), np.full(len(cut), 3)
-    for plane in planes(viewport):
+    for plane in planes(draw):
         polygons, counts = _cut(polygons, counts, plane)
     polygon, k = np.nonzero(np.arange(_MOST_VERTICES) + 2 < counts[:, None])
     fans = polygons[:, np.array([0 * k, k + 1, k + 2]), polygon]

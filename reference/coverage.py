@@ -10,9 +10,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from glsim.glsl.arithmetic import Array
+from glsim.pipeline.commands import Draw
 from glsim.pipeline.state import Rect
 from glsim.reference.arrays import Table, expand
 from glsim.reference.pieces import Pieces
+
+type Position = tuple[Array | int, Array | int]  # within a pixel, in 256ths
+
+CENTRE = (128, 128)
+_PATTERN = [(96, 32), (224, 96), (32, 160), (160, 224)]
+
+
+def is_multisampling(draw: Draw) -> bool:
+    return draw.target.samples > 1 and draw.pipeline.raster.multisample
+
+
+def sample_positions(draw: Draw) -> list[tuple[int, int]]:
+    return _PATTERN if is_multisampling(draw) else [CENTRE] * draw.target.samples
 
 
 @dataclass(frozen=True)
@@ -36,29 +50,34 @@ class Edges(Table):
         x, y, a, b = pieces.vertices.x, pieces.vertices.y, [1, 2, 0], [2, 0, 1]
         return cls(x[a], y[a], pieces.winding * (x[b] - x[a]), pieces.winding * (y[b] - y[a]))
 
-    def at(self, x: Array | int, y: Array) -> Array:
-        """The edge functions at the centres of pixels."""
-        values: Array = self.dx * (256 * y + 128 - self.y) - self.dy * (256 * x + 128 - self.x)
+    def at(self, x: Array | int, y: Array, position: Position = CENTRE) -> Array:
+        """The edge functions at one place in each of some pixels."""
+        x, y = 256 * x + position[0], 256 * y + position[1]
+        values: Array = self.dx * (y - self.y) - self.dy * (x - self.x)
         return values
 
+    def slack(self, x: Array | int, y: Array, position: Position) -> Array:
+        """Not negative where an edge lets the sample through."""
+        owns_ties = (self.dy < 0) | ((self.dy == 0) & (self.dx > 0))
+        return self.at(x, y, position) - np.where(owns_ties, 0, 1)
 
-def cover(pieces: Pieces, region: Rect) -> Iterator[Fragments]:
-    """The fragments within a region, in the order of their pieces, a chunk at a time."""
+
+def cover(pieces: Pieces, region: Rect, position: Position = CENTRE) -> Iterator[Fragments]:
+    """One sample's fragments within a region, in the order of their pieces, a chunk at a time."""
     edges, y = Edges.of(pieces), pieces.vertices.y
-    bottom = np.maximum((y.min(axis=0) + 127) >> 8, region.y)
-    top = np.minimum((y.max(axis=0) - 128) >> 8, region.y + region.height - 1)
+    bottom = np.maximum((y.min(axis=0) + 255 - position[1]) >> 8, region.y)
+    top = np.minimum((y.max(axis=0) - position[1]) >> 8, region.y + region.height - 1)
     for piece, row in expand(np.maximum(top - bottom + 1, 0)):
         y = bottom[piece] + row
-        left, right = _span(edges.take(piece), y, region)
+        left, right = _span(edges.take(piece), y, region, position)
         for span, column in expand(np.maximum(right - left + 1, 0)):
             yield Fragments(piece[span], left[span] + column, y[span])
 
 
-def _span(edges: Edges, y: Array, region: Rect) -> tuple[Array, Array]:
+def _span(edges: Edges, y: Array, region: Rect, position: Position) -> tuple[Array, Array]:
     """The first and last covered pixel of each row. An empty row's first is after its last."""
-    owns_ties = (edges.dy < 0) | ((edges.dy == 0) & (edges.dx > 0))
     # An edge lets pixel x through if `slack − 256 × dy × x ≥ 0`.
-    slack = edges.at(0, y) - np.where(owns_ties, 0, 1)
+    slack = edges.slack(0, y, position)
     pixels = slack // np.maximum(256 * np.abs(edges.dy), 1)
     first, last = region.x, region.x + region.width - 1
     left = np.where(edges.dy < 0, -pixels, first).max(axis=0, initial=first)

@@ -27,9 +27,9 @@ class Verdict(IntEnum):
 class Candidates(Table):
     """Fragments, as the tests see them."""
 
-    pixel: Array  # the texel's place in an image
+    pixel: Array  # the sample's place in an image
     front_facing: Array
-    depth: Array  # in 24 bits
+    depth: Array  # as it would be stored
     reference: Array  # in 8 bits
 
 

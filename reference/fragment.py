@@ -5,17 +5,26 @@ from collections.abc import Mapping
 import numpy as np
 
 from glsim.glsl.arithmetic import Array, to_words
-from glsim.glsl.ir import Builtin, System
+from glsim.glsl.ir import SECOND_SOURCE, Builtin, System
 from glsim.pipeline.commands import Draw
+from glsim.pipeline.storage import Layout, Words
 from glsim.reference import blend, depth_stencil, interpreter
 from glsim.reference.assembly import Primitives
-from glsim.reference.coverage import Edges, Fragments
+from glsim.reference.coverage import (
+    CENTRE,
+    Edges,
+    Fragments,
+    Position,
+    is_multisampling,
+    sample_positions,
+)
 from glsim.reference.depth_stencil import Candidates, Verdict
-from glsim.reference.floats import Float
-from glsim.reference.interpolation import Interpolator
+from glsim.reference.floats import Float, limit
+from glsim.reference.formats import encode_depth
+from glsim.reference.interpolation import Interpolator, limit_depth
 from glsim.reference.pieces import Pieces
 from glsim.reference.sampling import textures_of
-from glsim.reference.storage import Storage, encode_depth
+from glsim.reference.storage import Storage
 
 type Outputs = Mapping[interpreter.Output, Array]
 
@@ -23,17 +32,27 @@ _READ_BY_TESTS = frozenset({Builtin.DISCARD, Builtin.DEPTH, Builtin.STENCIL})
 
 
 class FragmentStage:
-    """`process` is `shade`, `test` and `write`, less the shading that cannot be seen."""
+    """`process` is `shade`, `test` and `write`, less the shading that cannot be seen.
+
+    It works on one sample of each pixel. The shader's inputs are the same for all of them.
+    """
 
     def __init__(
-        self, storage: Storage, draw: Draw, view: int, primitives: Primitives, pieces: Pieces
+        self,
+        storage: Storage,
+        draw: Draw,
+        view: int,
+        primitives: Primitives,
+        pieces: Pieces,
+        sample: int = 0,
     ) -> None:
         self._storage, self._draw, self._view = storage, draw, view
         self._primitives, self._pieces, self._edges = primitives, pieces, Edges.of(pieces)
-        self._program = draw.pipeline.program
+        self._program, self._sample = draw.pipeline.program, sample
+        self._covers_by_alpha = draw.pipeline.blend.alpha_to_coverage and is_multisampling(draw)
 
     def process(self, fragments: Fragments) -> None:
-        if _READ_BY_TESTS.isdisjoint(self._program.fragment.outputs):
+        if _READ_BY_TESTS.isdisjoint(self._program.fragment.outputs) and not self._covers_by_alpha:
             seen = fragments.take(self._seen(fragments, self.test(fragments, {})))
             self.write(seen, self.shade(seen))
         else:
@@ -57,10 +76,12 @@ class FragmentStage:
         front = self._pieces.parents.front_facing[fragments.piece]
         reference = outputs.get(Builtin.STENCIL, np.where(front, *draw.dynamic.stencil_references))
         depth = np.zeros(count, np.int64)
+        layout = draw.target.depth.layout if draw.target.depth else Layout.DEPTH24
         if Builtin.DEPTH in outputs:
-            depth = encode_depth(Float(outputs[Builtin.DEPTH]))
+            depth = encode_depth(layout, limit_depth(Float(outputs[Builtin.DEPTH]), draw))
         elif draw.pipeline.depth_stencil.depth_test:
-            depth = encode_depth(self._interpolator(fragments).depth)
+            at_sample = self._interpolator(fragments, sample_positions(draw)[self._sample])
+            depth = encode_depth(layout, at_sample.depth)
         return Candidates(self._pixels(fragments), front, depth, reference & 255)
 
     def test(self, fragments: Fragments, outputs: Outputs) -> Array:
@@ -68,6 +89,10 @@ class FragmentStage:
         draw, count = self._draw, len(fragments.piece)
         candidates = self.candidates(fragments, outputs)
         kept = ~outputs.get(Builtin.DISCARD, np.zeros(count, np.bool_))
+        if is_multisampling(draw):
+            kept &= bool(draw.dynamic.sample_mask >> self._sample & 1)
+        if self._covers_by_alpha and 3 in outputs and outputs[3].dtype == np.float32:
+            kept &= self._sample < (limit(Float(outputs[3]), 0, 1) * 4).round()
         verdicts = np.full(count, Verdict.DISCARDED)
         verdicts[kept] = depth_stencil.test(self._storage, draw, candidates.where(kept))
         if draw.target.counter is not None:
@@ -78,10 +103,16 @@ class FragmentStage:
     def write(self, fragments: Fragments, outputs: Outputs) -> None:
         """Merges the colours of fragments that passed into the targets."""
         pixels = self._pixels(fragments)
+
+        def words(location: int) -> Words:
+            if 4 * location not in outputs:
+                return np.zeros((4, len(pixels)), np.uint32)
+            return np.array([to_words(outputs[4 * location + i]) for i in range(4)])
+
         for location, image in enumerate(self._draw.target.colors):
             if image is not None and 4 * location in outputs:
-                words = np.array([to_words(outputs[4 * location + i]) for i in range(4)])
-                blend.write(self._storage, self._draw, image, pixels, words)
+                colors = words(location), words(SECOND_SOURCE)
+                blend.write(self._storage, self._draw, location, pixels, *colors)
 
     def _seen(self, fragments: Fragments, verdicts: Array) -> Array:
         """The fragments whose colours can make a difference."""
@@ -103,13 +134,15 @@ class FragmentStage:
         uniforms, textures = self._draw.uniforms, textures_of(self._storage, self._draw)
         return interpreter.run(program.fragment, len(lanes.piece), inputs, uniforms, textures)
 
-    def _interpolator(self, fragments: Fragments) -> Interpolator:
-        return Interpolator(self._primitives, self._pieces, self._edges, fragments)
+    def _interpolator(self, fragments: Fragments, position: Position = CENTRE) -> Interpolator:
+        return Interpolator(
+            self._draw, self._primitives, self._pieces, self._edges, fragments, position
+        )
 
     def _pixels(self, fragments: Fragments) -> Array:
         target = self._draw.target
-        pixels: Array = (self._view * target.height + fragments.y) * target.width + fragments.x
-        return pixels
+        pixels = (self._view * target.height + fragments.y) * target.width + fragments.x
+        return np.asarray(pixels * target.samples + self._sample)
 
 
 def _take(outputs: Outputs, items: Array) -> Outputs:

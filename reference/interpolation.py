@@ -1,6 +1,7 @@
 """The inputs of the fragment shader, at pixels that a piece may or may not cover."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,23 +9,42 @@ import numpy as np
 from glsim.glsl.arithmetic import Array, from_words
 from glsim.glsl.ir import Kind, System
 from glsim.glsl.program import Interpolation
+from glsim.pipeline.commands import Draw
 from glsim.reference import clip
 from glsim.reference.assembly import Primitives
-from glsim.reference.coverage import Edges, Fragments
+from glsim.reference.coverage import CENTRE, Edges, Fragments, Position, sample_positions
 from glsim.reference.floats import Float, from_wide, limit, select, stack
 from glsim.reference.pieces import Pieces
 
+_AT_CENTROID = {
+    Interpolation.SMOOTH_CENTROID: Interpolation.SMOOTH,
+    Interpolation.NOPERSPECTIVE_CENTROID: Interpolation.NOPERSPECTIVE,
+}
 
+
+def limit_depth(depth: Float, draw: Draw) -> Float:
+    low, high = sorted(draw.dynamic.depth_range) if draw.pipeline.raster.depth_clamp else (0, 1)
+    return limit(depth, Float.of(low), Float.of(high))
+
+
+@dataclass
 class Interpolator:
     """Works out only what it is asked for. Weights have two rows, for corners 1 and 2."""
 
-    def __init__(self, primitives: Primitives, pieces: Pieces, edges: Edges, at: Fragments) -> None:
-        self._primitives, self._pieces, self._edges, self._at = primitives, pieces, edges, at
+    _draw: Draw
+    _primitives: Primitives
+    _pieces: Pieces
+    _edges: Edges
+    _at: Fragments
+    _position: Position
 
     def varying(self, slot: int, interpolation: Interpolation) -> Array:
+        if interpolation in _AT_CENTROID:
+            return self._at_centroid.varying(slot, _AT_CENTROID[interpolation])
         values = self._primitives.vertices.varyings[slot]
         if interpolation is Interpolation.FLAT:
-            return np.asarray(values[self._corners[2]])
+            primitive = self._pieces.parents.primitive[self._at.piece]
+            return np.asarray(values[self._primitives.provoking[primitive]])
         weights = self._smooth if interpolation is Interpolation.SMOOTH else self._noperspective
         floats = Float(from_words(values[self._corners].view(np.uint32), Kind.FLOAT))
         return _mix(floats, weights).array
@@ -46,7 +66,16 @@ class Interpolator:
     @property
     def depth(self) -> Float:
         z = self._across(self._pieces.vertices.z, self._linear[1:])
-        return limit(z + self._pieces.parents.offset.take(self._at.piece), 0, 1)
+        return limit_depth(z + self._pieces.parents.offset.take(self._at.piece), self._draw)
+
+    @cached_property
+    def _at_centroid(self) -> "Interpolator":
+        edges, positions = self._edges.take(self._at.piece), sample_positions(self._draw)
+        slacks = np.array([edges.slack(self._at.x, self._at.y, each) for each in positions])
+        covered = (slacks >= 0).all(axis=1)
+        is_partial = covered.any(axis=0) & ~covered.all(axis=0)
+        x, y = np.where(is_partial[:, None], np.array(positions)[covered.argmax(axis=0)], CENTRE).T
+        return replace(self, _position=(x, y))
 
     def _across(self, at_vertices: Float, weights: Float) -> Float:
         """Mixes a value that each piece has at its own vertices."""
@@ -60,7 +89,7 @@ class Interpolator:
     @cached_property
     def _linear(self) -> Float:
         """l₀, l₁ and l₂. At any pixel, the three edge functions add up to |A|."""
-        e = self._edges.take(self._at.piece).at(self._at.x, self._at.y)
+        e = self._edges.take(self._at.piece).at(self._at.x, self._at.y, self._position)
         return from_wide(e) * (1 / from_wide(e[0] + e[1] + e[2]))
 
     @cached_property

@@ -171,14 +171,14 @@ class _Lanes:
         if isinstance(read, ir.Size):
             return texture.size(self._rows([read.level])[0])
         if isinstance(read, ir.Fetch):
-            return texture.fetch(self._rows(read.coordinates), self._rows([read.level])[0]).array
+            return texture.fetch(self._rows(read.coordinates), self._rows([read.level])[0])
         return texture.sample(
             Float(self._rows(read.coordinates)),
             Float(self._rows([read.lod])[0]),
             [Float(self._rows(gradient)) for gradient in (read.dx, read.dy) if gradient],
             read.offset,
             None if read.reference is None else Float(self._rows([read.reference])[0]),
-        ).array
+        )
 
     def _rows(self, operands: Sequence[ir.Operand]) -> Array:
         """Operands of one kind, shaped (operands, lanes)."""

@@ -10,6 +10,7 @@ from glsim.pipeline.commands import Draw
 from glsim.pipeline.limits import MAX_POINT_SIZE
 from glsim.reference import clip
 from glsim.reference.arrays import run_starts
+from glsim.reference.coverage import is_multisampling
 from glsim.reference.floats import Float, limit, select, stack
 from glsim.reference.pieces import Parents, Pieces, from_quadrilaterals
 from glsim.reference.projection import Projected, project
@@ -49,13 +50,18 @@ def parallelograms(
     parents: Parents, ends: Float, draw: Draw, stipple: tuple[Stipple, Array] | None = None
 ) -> Pieces:
     """`ends` is in clip space. `stipple` is a strip's counter, and the instance of each line."""
-    ends, left = clip.lines(ends, draw.dynamic.viewport)
-    projected = project(ends, draw.dynamic)
+    ends, left = clip.lines(ends, draw)
+    projected = project(ends, draw)
     left &= (projected.x[0] != projected.x[1]) | (projected.y[0] != projected.y[1])
     projected = projected.where(left)
 
     width = limit(Float.of(draw.dynamic.line_width), 1, MAX_POINT_SIZE)
-    band = (_smooth if draw.pipeline.raster.smooth_lines else _aliased)(projected, width)
+    if is_multisampling(draw):
+        band = _smooth(projected, half=width * 0.5)
+    elif draw.pipeline.raster.smooth_lines:
+        band = _smooth(projected, half=width * 0.5 + 0.5)
+    else:
+        band = _aliased(projected, width)
     s = band.s
     if stipple is not None:
         counter, instance = stipple
@@ -90,10 +96,9 @@ def _aliased(line: Projected, width: Float) -> _Band:
     )
 
 
-def _smooth(line: Projected, width: Float) -> _Band:
+def _smooth(line: Projected, half: Float) -> _Band:
     dx, dy = Float.of(line.x[1] - line.x[0]), Float.of(line.y[1] - line.y[0])
     length = (dx * dx + dy * dy).sqrt()
-    half = width * 0.5 + 0.5
     k = half * 256 / length
     return _Band(
         ends=np.array([line.x, line.y]),

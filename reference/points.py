@@ -9,6 +9,7 @@ from glsim.pipeline.commands import Draw
 from glsim.pipeline.limits import MAX_POINT_SIZE
 from glsim.pipeline.state import PointShape
 from glsim.reference import clip
+from glsim.reference.coverage import is_multisampling
 from glsim.reference.floats import Float, limit
 from glsim.reference.pieces import Parents, Pieces, from_quadrilaterals
 from glsim.reference.projection import project
@@ -20,21 +21,22 @@ _Y_SIGNS = np.array([[-1], [-1], [1], [1]])
 def squares(parents: Parents, centres: Float, sizes: Float, draw: Draw) -> Pieces:
     """`centres` is in clip space, with one corner each, and `sizes` is from the vertex shader."""
     raster = draw.pipeline.raster
-    seen = np.flatnonzero(clip.may_be_seen(centres))
+    seen = np.flatnonzero(clip.may_be_seen(centres, draw))
     size = sizes.take(seen)
     if not raster.program_point_size:
         size[:] = Float.of(draw.dynamic.point_size)
     size = limit(size, 1, MAX_POINT_SIZE)
-    outline = project(centres.take(seen), draw.dynamic).map(lambda array: array[[0, 0, 0, 0]])
+    outline = project(centres.take(seen), draw).map(lambda array: array[[0, 0, 0, 0]])
 
+    shape = PointShape.SPRITE if is_multisampling(draw) else raster.point_shape
     x, y = outline.x, outline.y
-    if raster.point_shape is PointShape.ALIASED:
+    if shape is PointShape.ALIASED:
         n = size.round()
         x, y, half = _align(x, n), _align(y, n), 128 * n
     else:
-        half = (size * 128).round() + (128 if raster.point_shape is PointShape.SMOOTH else 0)
+        half = (size * 128).round() + (128 if shape is PointShape.SMOOTH else 0)
     dx, dy = _X_SIGNS * half, _Y_SIGNS * half
-    if raster.point_shape is PointShape.SMOOTH:
+    if shape is PointShape.SMOOTH:
         s, t = Float.of(dx) / 256, Float.of(dy) / 256
     else:
         s, t = Float.of(dx > 0), Float.of(dy > 0)

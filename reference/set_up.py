@@ -33,8 +33,8 @@ def set_up(storage: Storage, draw: Draw) -> Iterator[tuple[Primitives, Pieces]]:
 
 
 def _triangles(primitives: Primitives, corners: Float, draw: Draw) -> Pieces:
-    vertices, triangle, unclipped = clip.triangles(corners, draw.dynamic.viewport)
-    pieces = facing.face(project(vertices, draw.dynamic), triangle, unclipped, draw)
+    vertices, triangle, unclipped = clip.triangles(corners, draw)
+    pieces = facing.face(project(vertices, draw), triangle, unclipped, draw)
     mode = facing.polygon_mode(draw.pipeline.raster, pieces.parents.front_facing)
     filled = pieces.where(mode == PolygonMode.FILL).wound_correctly()
     if (mode == PolygonMode.FILL).all():

@@ -6,12 +6,14 @@ struct Assembly {
     int topology;
     int index;  // within its instance
     int part;  // where a run has polygon modes, each primitive has a number for each edge
-    ivec3 corners;  // vertices in scratch memory. Flat varyings come from the last.
+    ivec3 corners;  // vertices in scratch memory
     int hidden_edges;  // bit k is the edge from corner k
 };
 
 bool is_polygonal(int topology) { return topology >= TOPOLOGY_TRIANGLES; }
-bool is_quads(int topology) { return topology == TOPOLOGY_QUADS || topology == TOPOLOGY_QUAD_STRIP; }
+bool is_quads(int topology) {
+    return topology == TOPOLOGY_QUADS || topology == TOPOLOGY_QUAD_STRIP;
+}
 
 ivec3 corner_positions(int topology, int i, int count) {
     bool odd = (i & 1) == 1;
@@ -37,11 +39,21 @@ int inner_edges(int topology, int i, int count) {
 }
 
 bool has_edge_flags(int topology) {
-    return topology == TOPOLOGY_TRIANGLES || topology == TOPOLOGY_QUADS || topology == TOPOLOGY_POLYGON;
+    return topology == TOPOLOGY_TRIANGLES || topology == TOPOLOGY_QUADS
+        || topology == TOPOLOGY_POLYGON;
+}
+
+// The corner that flat varyings come from.
+int provoking_corner(Assembly assembly, Raster raster) {
+    if (raster.first_vertex_provokes == 0 || assembly.topology >= TOPOLOGY_QUADS) return 2;
+    bool is_swapped = assembly.topology == TOPOLOGY_TRIANGLE_STRIP && (assembly.index & 1) == 1;
+    return int(is_swapped || assembly.topology == TOPOLOGY_TRIANGLE_FAN);
 }
 
 int primitive_id(Assembly assembly) {
-    return assembly.topology == TOPOLOGY_POLYGON ? 0 : assembly.index >> int(is_quads(assembly.topology));
+    return assembly.topology == TOPOLOGY_POLYGON
+        ? 0
+        : assembly.index >> int(is_quads(assembly.topology));
 }
 
 Assembly assemble(int primitive) {
@@ -56,7 +68,8 @@ Assembly assemble(int primitive) {
     int index = span.first_primitive + within - instance * span.primitives;
 
     ivec3 positions = corner_positions(span.topology, index, span.count);
-    ivec3 slots = ivec3(slot_of(span, positions.x), slot_of(span, positions.y), slot_of(span, positions.z));
+    ivec3 slots =
+        ivec3(slot_of(span, positions.x), slot_of(span, positions.y), slot_of(span, positions.z));
     return Assembly(
         draw_number,
         draw.settings,

@@ -1,20 +1,32 @@
-// From a fragment's colour to the stored one. A vec4 is stored as a uint in an 8-bit target and
-// as a uvec4 in a float one. A uint goes to an integer target.
+// Blending and logic ops.
 
-vec4 blend_factor(int factor, vec4 source, vec4 destination, vec4 constant) {
+// The colours that a factor can be made of.
+struct Colors {
+    vec4 source;
+    vec4 second;
+    vec4 destination;
+    vec4 constant;
+};
+
+vec4 blend_factor(int factor, Colors colors) {
     int plain = factor & ~1;
-    vec4 value = plain == BLEND_FACTOR_SRC_COLOR ? source
-        : plain == BLEND_FACTOR_SRC_ALPHA ? source.aaaa
-        : plain == BLEND_FACTOR_DST_COLOR ? destination
-        : plain == BLEND_FACTOR_DST_ALPHA ? destination.aaaa
-        : plain == BLEND_FACTOR_CONSTANT_COLOR ? constant
-        : plain == BLEND_FACTOR_CONSTANT_ALPHA ? constant.aaaa
-        : plain == BLEND_FACTOR_SRC_ALPHA_SATURATE ? vec4(vec3(fmin(source.a, fsub(ONE, destination.a))), ONE)
+    float saturated = fmin(colors.source.a, fsub(ONE, colors.destination.a));
+    vec4 value = plain == BLEND_FACTOR_SRC_COLOR ? colors.source
+        : plain == BLEND_FACTOR_SRC_ALPHA ? colors.source.aaaa
+        : plain == BLEND_FACTOR_DST_COLOR ? colors.destination
+        : plain == BLEND_FACTOR_DST_ALPHA ? colors.destination.aaaa
+        : plain == BLEND_FACTOR_CONSTANT_COLOR ? colors.constant
+        : plain == BLEND_FACTOR_CONSTANT_ALPHA ? colors.constant.aaaa
+        : plain == BLEND_FACTOR_SRC_ALPHA_SATURATE ? vec4(vec3(saturated), ONE)
+        : plain == BLEND_FACTOR_SRC1_COLOR ? colors.second
+        : plain == BLEND_FACTOR_SRC1_ALPHA ? colors.second.aaaa
         : vec4(ZERO);
     return factor == plain ? value : fsub(vec4(ONE), value);
 }
 
-float blend_channel(int equation, float source, float destination, float source_factor, float destination_factor) {
+float blend_channel(
+    int equation, float source, float destination, float source_factor, float destination_factor
+) {
     float s = fmul(source, source_factor);
     float d = fmul(destination, destination_factor);
     return equation == BLEND_EQUATION_FUNC_ADD ? fadd(s, d)
@@ -24,51 +36,39 @@ float blend_channel(int equation, float source, float destination, float source_
         : fmax(source, destination);
 }
 
-vec4 blended(Blend blend, vec4 source, vec4 destination, vec4 constant) {
-    vec4 source_factor = vec4(
-        blend_factor(blend.source_rgb, source, destination, constant).rgb,
-        blend_factor(blend.source_alpha, source, destination, constant).a
-    );
-    vec4 destination_factor = vec4(
-        blend_factor(blend.destination_rgb, source, destination, constant).rgb,
-        blend_factor(blend.destination_alpha, source, destination, constant).a
-    );
+vec4 blend_factors(int rgb, int alpha, Colors colors) {
+    return vec4(blend_factor(rgb, colors).rgb, blend_factor(alpha, colors).a);
+}
+
+vec4 blended(Blend blend, Colors colors) {
+    vec4 source_factor = blend_factors(blend.source_rgb, blend.source_alpha, colors);
+    vec4 destination_factor = blend_factors(blend.destination_rgb, blend.destination_alpha, colors);
     vec4 result;
     for (int i = 0; i < 4; i++) {
         int equation = i < 3 ? blend.equation_rgb : blend.equation_alpha;
-        result[i] = blend_channel(equation, source[i], destination[i], source_factor[i], destination_factor[i]);
+        result[i] = blend_channel(
+            equation,
+            colors.source[i],
+            colors.destination[i],
+            source_factor[i],
+            destination_factor[i]
+        );
     }
     return result;
 }
 
-// The op's number is its truth table.
-uint apply_logic_op(int op, uint source, uint destination) {
-    uvec4 rows = uvec4(-(ivec4(op) >> ivec4(0, 1, 2, 3) & 1));
+Colors normalised(Colors colors) {
+    return Colors(
+        saturate(colors.source),
+        saturate(colors.second),
+        colors.destination,
+        saturate(colors.constant)
+    );
+}
+
+// The op's number is its truth table, and a negative one leaves the source as it is.
+uvec4 apply_logic_op(int op, uvec4 source, uvec4 destination) {
+    uvec4 rows = uvec4(-(ivec4(op < 0 ? LOGIC_OP_COPY : op) >> ivec4(0, 1, 2, 3) & 1));
     return (source & destination & rows.x) | (source & ~destination & rows.y)
         | (~source & destination & rows.z) | (~source & ~destination & rows.w);
 }
-
-// `write_mask` has a byte for each channel.
-uint masked(Blend blend, uint value, uint stored) {
-    return stored ^ (stored ^ value) & uint(blend.write_mask);
-}
-
-uvec4 masked(Blend blend, uvec4 value, uvec4 stored) {
-    return stored ^ (stored ^ value) & uvec4(ivec4(blend.write_mask) << ivec4(24, 16, 8, 0) >> 31);
-}
-
-uint write_opaque(Blend blend, vec4 color, uint stored) { return masked(blend, to_unorm8(color), stored); }
-uvec4 write_opaque(Blend blend, vec4 color, uvec4 stored) { return masked(blend, float_bits(color), stored); }
-
-uint write_color(Blend blend, vec4 color, uint stored) {
-    if (blend.enabled == 1) color = blended(blend, saturate(color), from_unorm8(stored), saturate(blend.constant));
-    return masked(blend, apply_logic_op(blend.logic_op, to_unorm8(color), stored), stored);
-}
-
-uvec4 write_color(Blend blend, vec4 color, uvec4 stored) {
-    if (blend.enabled == 1) color = blended(blend, color, load_floats(stored), blend.constant);
-    return write_opaque(blend, color, stored);
-}
-
-uint write_opaque(Blend blend, uint value, uint stored) { return (blend.write_mask & 1) == 1 ? value : stored; }
-uint write_color(Blend blend, uint value, uint stored) { return write_opaque(blend, value, stored); }

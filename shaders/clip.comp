@@ -23,10 +23,12 @@ void store_polygon_vertex(int number, int i, ScreenVertex vertex, vec4 attribute
 }
 
 // Gives the size of the polygon, or 0 for a triangle that needs no clipping.
-int clip_triangle(int number, Assembly assembly, Viewport viewport, Raster raster, out Facing facing) {
+int clip_triangle(
+    int number, Assembly assembly, Viewport viewport, Raster raster, out Facing facing
+) {
     ClipVertex polygon[POLYGON_SLOT];
     for (int i = 0; i < POLYGON_SLOT; i++) polygon[i] = corner_vertex(assembly.corners, min(i, 2));
-    int size = clip_polygon(polygon, 3, viewport.guard);
+    int size = clip_polygon(polygon, 3, viewport);
 
     ScreenVertex first = project(polygon[0].position, viewport);
     ScreenVertex previous = first, main_b = first, main_c = first;
@@ -55,7 +57,8 @@ int clip_triangle(int number, Assembly assembly, Viewport viewport, Raster raste
 float point_size(int vertex, Raster raster) {
     if (raster.program_point_size == 0) return raster.point_size;
     int slot = batch.point_size_slot;
-    return slot < 0 ? ONE : uintBitsToFloat(read_scratch(varying_address(vertex, slot >> 2))[slot & 3]);
+    return slot < 0 ? ONE
+                    : uintBitsToFloat(read_scratch(varying_address(vertex, slot >> 2))[slot & 3]);
 }
 
 // The point at corner `assembly.part`, or the line that starts there.
@@ -71,20 +74,29 @@ void submit_shape(int number, Assembly assembly, Facing facing, Viewport viewpor
     int steps = 0;
     if (facing.mode == POLYGON_MODE_POINT) {
         if ((start.flags & OUTSIDE_VIEW) != 0) return;
-        quad = point_quad(start, a.weights, point_size(assembly.corners[corner], raster), raster.point_shape);
+        quad = point_quad(
+            start, a.weights, point_size(assembly.corners[corner], raster), raster.point_shape
+        );
     } else {
-        if ((start.flags & load_screen_vertex(assembly.corners[next]).flags & OUTSIDE_VIEW) != 0) return;
-        if (!line_quad(a, corner_vertex(assembly.corners, next), viewport, raster, quad, steps)) return;
+        if ((start.flags & load_screen_vertex(assembly.corners[next]).flags & OUTSIDE_VIEW) != 0) {
+            return;
+        }
+        if (!line_quad(a, corner_vertex(assembly.corners, next), viewport, raster, quad, steps)) {
+            return;
+        }
     }
 
     low = ivec2(MAX_COORDINATE);
     high = ivec2(-MAX_COORDINATE);
-    for (int i = 0; i < 4; i++) store_polygon_vertex(number, i, quad.vertices[i], quad.attributes[i]);
+    for (int i = 0; i < 4; i++) {
+        store_polygon_vertex(number, i, quad.vertices[i], quad.attributes[i]);
+    }
     facing.is_clockwise = false;
     bool is_drawn = submit(number, assembly, facing, 4, low, high);
     if (batch.stipple >= 0) {
         uint word = work[batch.stipple + number];
-        work[batch.stipple + number] = word | uint(steps) % stipple_period(word) | (is_drawn ? STIPPLE_IS_DRAWN : 0u);
+        work[batch.stipple + number] =
+            word | uint(steps) % stipple_period(word) | (is_drawn ? STIPPLE_IS_DRAWN : 0u);
     }
 }
 #endif
@@ -99,10 +111,14 @@ void run() {
     int mode = assembly.topology == TOPOLOGY_POINTS ? POLYGON_MODE_POINT : POLYGON_MODE_LINE;
     Facing facing = Facing(assembly.part == 0, false, true, mode, ZERO);
     int size = 0;
-    if (is_polygonal(assembly.topology)) size = clip_triangle(number, assembly, viewport, raster, facing);
+    if (is_polygonal(assembly.topology)) {
+        size = clip_triangle(number, assembly, viewport, raster, facing);
+    }
     if (!facing.is_drawn) return;
 
-    if (facing.mode == POLYGON_MODE_FILL && assembly.part == 0) submit(number, assembly, facing, size, low, high);
+    if (facing.mode == POLYGON_MODE_FILL && assembly.part == 0) {
+        submit(number, assembly, facing, size, low, high);
+    }
 #if SHAPES
     if (facing.mode != POLYGON_MODE_FILL) submit_shape(number, assembly, facing, viewport, raster);
 #endif

@@ -23,7 +23,8 @@ Piece load_piece(Primitive primitive, int index) {
     ScreenVertex c = load_screen_vertex(piece.vertices.z);
     int winding = primitive.is_clockwise ? -1 : 1;
     piece.xy = ivec2[3](a.xy, b.xy, c.xy);
-    piece.edges = ivec2[3](winding * (c.xy - b.xy), winding * (a.xy - c.xy), winding * (b.xy - a.xy));
+    piece.edges =
+        ivec2[3](winding * (c.xy - b.xy), winding * (a.xy - c.xy), winding * (b.xy - a.xy));
     piece.z = vec3(a.z, b.z, c.z);
     piece.inverse_w = vec3(a.inverse_w, b.inverse_w, c.inverse_w);
     piece.offset = primitive.offset;
@@ -31,24 +32,36 @@ Piece load_piece(Primitive primitive, int index) {
     return piece;
 }
 
-Wide edge_function(ivec2 edge, ivec2 start, ivec2 pixel) {
-    return wide_cross(edge, pixel * 256 + 128 - start);
+// Positions are in subpixels.
+ivec2 pixel_centre(ivec2 pixel) { return pixel * 256 + 128; }
+
+ivec2 sample_position(ivec2 pixel, int which, Multisample multisample) {
+    const ivec2 PATTERN[4] =
+        ivec2[](ivec2(96, 32), ivec2(224, 96), ivec2(32, 160), ivec2(160, 224));
+    return SAMPLES > 1 && multisample.enabled == 1 ? pixel * 256 + PATTERN[which]
+                                                   : pixel_centre(pixel);
 }
 
-Edges edges_at(Piece piece, ivec2 pixel) {
+Wide edge_function(ivec2 edge, ivec2 start, ivec2 position) {
+    return wide_cross(edge, position - start);
+}
+
+Edges edges_at(Piece piece, ivec2 position) {
     return Edges(Wide[3](
-        edge_function(piece.edges[0], piece.xy[1], pixel),
-        edge_function(piece.edges[1], piece.xy[2], pixel),
-        edge_function(piece.edges[2], piece.xy[0], pixel)
+        edge_function(piece.edges[0], piece.xy[1], position),
+        edge_function(piece.edges[1], piece.xy[2], position),
+        edge_function(piece.edges[2], piece.xy[0], position)
     ));
 }
 
-// The pixel of a rectangle that is furthest inside an edge.
+// No sample of a rectangle of pixels is further inside an edge than this.
 ivec2 innermost(ivec2 edge, ivec4 pixels) {
-    return ivec2(edge.y < 0 ? pixels.z : pixels.x, edge.x > 0 ? pixels.w : pixels.y);
+    ivec2 low = pixel_centre(pixels.xy) - batch.sample_reach;
+    ivec2 high = pixel_centre(pixels.zw) + batch.sample_reach;
+    return ivec2(edge.y < 0 ? high.x : low.x, edge.x > 0 ? high.y : low.y);
 }
 
-// Bounds on the edge functions: if these do not cover, no pixel of the rectangle does.
+// Bounds on the edge functions: if these do not cover, no sample of the rectangle does.
 Edges edges_within(Piece piece, ivec4 pixels) {
     return Edges(Wide[3](
         edge_function(piece.edges[0], piece.xy[1], innermost(piece.edges[0], pixels)),
@@ -71,7 +84,8 @@ bool covers(Piece piece, Edges edges) {
 }
 
 vec3 screen_weights(Piece piece, Edges edges) {
-    vec3 values = vec3(to_float(edges.values[0]), to_float(edges.values[1]), to_float(edges.values[2]));
+    vec3 values =
+        vec3(to_float(edges.values[0]), to_float(edges.values[1]), to_float(edges.values[2]));
     return fmul(values, vec3(fdiv(ONE, to_float(piece.area))));
 }
 
@@ -81,6 +95,21 @@ float weigh(vec3 values, vec2 weights) {
     return fadd(values.x, fadd(terms.x, terms.y));
 }
 
-float depth_at(Piece piece, Edges edges) {
-    return saturate(fadd(weigh(piece.z, screen_weights(piece, edges).yz), piece.offset));
+// A bit for each sample of the pixel that the piece covers.
+int coverage_of(Piece piece, ivec2 pixel, Multisample multisample) {
+    int covered = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        if (covers(piece, edges_at(piece, sample_position(pixel, i, multisample)))) {
+            covered |= 1 << i;
+        }
+    }
+    return covered;
+}
+
+float limit_depth(float depth, DepthTest test) {
+    return limit(depth, test.bounds.x, test.bounds.y);
+}
+
+float depth_at(Piece piece, Edges edges, DepthTest test) {
+    return limit_depth(fadd(weigh(piece.z, screen_weights(piece, edges).yz), piece.offset), test);
 }

@@ -20,7 +20,10 @@ float polygon_offset(ScreenVertex a, ScreenVertex b, ScreenVertex c, Raster rast
     float inverse_area = fdiv(ONE, to_float(magnitude(signed_area(a, b, c))));
     vec2 slopes = fmul(fsub(by_b, by_c), vec2(inverse_area));
     float steepest = fmul(fmax(fabs(slopes.x), fabs(slopes.y)), 256.0);
-    return fadd(fmul(steepest, raster.offset_factor), fmul(raster.offset_units, POWER_OF_TWO(-23)));
+    float deepest = limit(fmax(fmax(a.z, b.z), c.z), POWER_OF_TWO(-100), ONE);
+    float scale = batch.float_depth == 1 ? hidden(floatBitsToUint(deepest) & 0x7F800000u) : ONE;
+    float unit = fmul(POWER_OF_TWO(-23), scale);
+    return fadd(fmul(steepest, raster.offset_factor), fmul(raster.offset_units, unit));
 }
 
 Facing facing_of(ScreenVertex a, ScreenVertex b, ScreenVertex c, Raster raster) {

@@ -6,16 +6,27 @@ vec4 from_unorm8(uint word) {
     return fmul(vec4(bytes), vec4(uintBitsToFloat(ONE_OVER_255)));
 }
 
+// The integers of a normalised format.
+uvec4 to_codes(vec4 color, uvec4 largest) {
+    vec4 scaled = fmul(saturate(color), vec4(largest));
+    uvec4 codes;
+    for (int i = 0; i < 4; i++) codes[i] = uint(round_to_int(scaled[i]));
+    return codes;
+}
+
 uint to_unorm8(vec4 color) {
-    vec4 scaled = fmul(saturate(color), vec4(255.0));
-    ivec4 bytes = ivec4(
-        round_to_int(scaled.r), round_to_int(scaled.g), round_to_int(scaled.b), round_to_int(scaled.a)
-    );
-    return uint(bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24);
+    uvec4 bytes = to_codes(color, uvec4(255));
+    return bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24;
 }
 
 float from_depth24(uint word) { return fdiv(to_float(int(word & 0xFFFFFFu)), hidden(0x4B7FFFFFu)); }
-uint to_depth24(float depth) { return uint(round_to_int(fmul(saturate(depth), 16777215.0))); }
+
+// Floats from +0 to 1 are in the order of their bits, so both kinds of depth compare as integers.
+uint stored_depth(float depth) {
+    depth = saturate(depth);
+    return batch.float_depth == 1 ? floatBitsToUint(depth)
+                                  : uint(round_to_int(fmul(depth, 16777215.0)));
+}
 
 // A denormal half is a normal float, which unpackHalf2x16 may flush all the same.
 uint half_to_float_bits(uint bits) {
@@ -35,3 +46,5 @@ uint double_to_float_bits(uint low, uint high) {
     if ((high & 0x7FFFFFFFu) + uint(low != 0u) > 0x7FF00000u) return 0x7FC00000u;
     return (high & 0x80000000u) | (is_tiny ? 0u : exponent >= 255 ? 0x7F800000u : rounded);
 }
+
+#include "srgb.glsl"

@@ -7,23 +7,37 @@ struct Fragment {
     vec2 shape;
 };
 
-Fragment interpolate(Primitive primitive, Piece piece, ivec2 pixel) {
-    Edges edges = edges_at(piece, pixel);
+// The two places where a varying can be taken.
+
+ivec2 centre_of(Draw draw, Piece piece, ivec2 pixel) { return pixel_centre(pixel); }
+
+ivec2 centroid_of(Draw draw, Piece piece, ivec2 pixel) {
+    Multisample multisample = load_multisample(draw.settings + MULTISAMPLE_AT);
+    int covered = coverage_of(piece, pixel, multisample);
+    if (covered == 0 || covered == (1 << SAMPLES) - 1) return pixel_centre(pixel);
+    return sample_position(pixel, findLSB(covered), multisample);
+}
+
+Fragment interpolate(Draw draw, Primitive primitive, Piece piece, ivec2 position) {
+    Edges edges = edges_at(piece, position);
     vec3 screen = screen_weights(piece, edges);
     vec3 projected = fmul(screen, piece.inverse_w);
     float inverse_w = fadd(fadd(projected.x, projected.y), projected.z);
     vec2 perspective = fmul(projected.yz, vec2(fdiv(ONE, inverse_w)));
-    vec2 centre = fadd(vec2(to_float(pixel.x), to_float(pixel.y)), vec2(0.5));
-    Fragment fragment = Fragment(
-        vec4(centre, depth_at(piece, edges), inverse_w), perspective, screen.yz, vec2(ZERO)
-    );
+    vec2 window = fmul(vec2(to_float(position.x), to_float(position.y)), vec2(1.0 / 256.0));
+    float depth = depth_at(piece, edges, load_depth_test(draw.settings + DEPTH_TEST_AT));
+    Fragment fragment =
+        Fragment(vec4(window, depth, inverse_w), perspective, screen.yz, vec2(ZERO));
     if (primitive.polygon_size == 0) return fragment;
 
     // Each column is a weight or a shape coordinate, at the piece's three vertices.
     mat4x3 columns = transpose(mat3x4(
-        load_position(piece.vertices.x), load_position(piece.vertices.y), load_position(piece.vertices.z)
+        load_position(piece.vertices.x),
+        load_position(piece.vertices.y),
+        load_position(piece.vertices.z)
     ));
-    vec2 corner_w = vec2(load_position(primitive.corners.y).w, load_position(primitive.corners.z).w);
+    vec2 corner_w =
+        vec2(load_position(primitive.corners.y).w, load_position(primitive.corners.z).w);
     fragment.perspective = vec2(weigh(columns[0], perspective), weigh(columns[1], perspective));
     fragment.linear = fmul(fmul(fragment.perspective, vec2(inverse_w)), corner_w);
     fragment.shape = vec2(weigh(columns[2], screen.yz), weigh(columns[3], screen.yz));

@@ -43,11 +43,11 @@ Stroke aliased_stroke(inout ivec2 start, inout ivec2 finish, float width) {
     );
 }
 
-Stroke smooth_stroke(ivec2 start, ivec2 finish, float width) {
+Stroke smooth_stroke(ivec2 start, ivec2 finish, float width, float margin) {
     vec2 delta = vec2(to_float(finish.x - start.x), to_float(finish.y - start.y));
     vec2 squares = fmul(delta, delta);
     float subpixels = fsqrt(fadd(squares.x, squares.y));
-    float half_width = fadd(fmul(width, 0.5), 0.5);
+    float half_width = fadd(fmul(width, 0.5), margin);
     vec2 left = fmul(vec2(fneg(delta.y), delta.x), vec2(fdiv(fmul(half_width, 256.0), subpixels)));
     float pixels = fmul(subpixels, 1.0 / 256.0);
     return Stroke(
@@ -60,15 +60,18 @@ Stroke smooth_stroke(ivec2 start, ivec2 finish, float width) {
 }
 
 // False if the line is dropped.
-bool line_quad(ClipVertex a, ClipVertex b, Viewport viewport, Raster raster, out Quad quad, out int steps) {
-    bool is_left = clip_line(a, b, viewport.guard);
+bool line_quad(
+    ClipVertex a, ClipVertex b, Viewport viewport, Raster raster, out Quad quad, out int steps
+) {
+    bool is_left = clip_line(a, b, viewport);
     ScreenVertex start = project(a.position, viewport);
     ScreenVertex finish = project(b.position, viewport);
     if (!is_left || start.xy == finish.xy) return false;
 
     Stroke stroke;
     if (raster.smooth_lines == 1) {
-        stroke = smooth_stroke(start.xy, finish.xy, limit_size(raster.line_width));
+        stroke =
+            smooth_stroke(start.xy, finish.xy, limit_size(raster.line_width), raster.line_margin);
     } else {
         stroke = aliased_stroke(start.xy, finish.xy, limit_size(raster.line_width));
     }
@@ -77,7 +80,9 @@ bool line_quad(ClipVertex a, ClipVertex b, Viewport viewport, Raster raster, out
         bool on_left = i >= 2;
         quad.vertices[i] = moved(at_finish ? finish : start, on_left ? stroke.left : -stroke.left);
         quad.attributes[i] = vec4(
-            at_finish ? b.weights : a.weights, stroke.s[int(at_finish)], on_left ? stroke.t : fneg(stroke.t)
+            at_finish ? b.weights : a.weights,
+            stroke.s[int(at_finish)],
+            on_left ? stroke.t : fneg(stroke.t)
         );
     }
     steps = stroke.steps;

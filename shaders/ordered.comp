@@ -3,15 +3,20 @@
 
 #include "fragment.glsl"
 
-#define DECLARE(location, stored, given) stored held##location;
-#define LOAD(location, stored, given) held##location = target##location[owner.address];
-#define WRITE(location, stored, given) held##location = write_color(blend, outputs.color##location, held##location);
-#define STORE(location, stored, given) target##location[owner.address] = held##location;
+#define DECLARE(location, format, stored, given) stored held##location[SAMPLES];
+#define LOAD(location, format, stored, given) held##location[i] = target##location[address];
+#define STORE(location, format, stored, given) target##location[address] = held##location[i];
+#define WRITE(location, format, stored, given) { \
+        Write write = begin_write(draw.settings, location, format, outputs.second, true); \
+        FOR_SAMPLES(i, samples) { \
+            held##location[i] = write_color(write, outputs.color##location, held##location[i]); \
+        } \
+    }
 
 Owner owner;
 FOR_EACH_COLOR(DECLARE)
-uint held_depth = 0u;
-uint held_stencil = 0u;
+uint held_depth[SAMPLES];
+uint held_stencil[SAMPLES];
 uint samples_passed = 0u;
 
 // The search's place: the current word of each level, and the bits of it still to visit. Level 3
@@ -59,20 +64,30 @@ int next_nearby() {
     return candidate;
 }
 
-// `stencil` is the reference that the shader wrote, or negative.
-bool test(Primitive primitive, float depth, int stencil) {
+// Runs the depth and stencil tests on some samples, and gives those that pass.
+int test(Primitive primitive, Piece piece, int samples, bool has_depth, float depth, int stencil) {
     int settings = load_draw(primitive.draw * DRAW_SIZE).settings;
-    StencilTest face = load_stencil_test(settings + (primitive.is_front ? FRONT_STENCIL_AT : BACK_STENCIL_AT));
-    if (stencil >= 0) face.reference = stencil;
     DepthTest depth_test = load_depth_test(settings + DEPTH_TEST_AT);
-    bool has_passed = test_fragment(depth_test, face, to_depth24(depth), held_depth, held_stencil);
-    samples_passed += uint(has_passed);
-    return has_passed;
+    Multisample multisample = load_multisample(settings + MULTISAMPLE_AT);
+    StencilTest face =
+        load_stencil_test(settings + (primitive.is_front ? FRONT_STENCIL_AT : BACK_STENCIL_AT));
+    if (stencil >= 0) face.reference = stencil;
+
+    int passed = 0;
+    FOR_SAMPLES(i, samples) {
+        Edges edges = edges_at(piece, sample_position(owner.pixel, i, multisample));
+        float z = has_depth ? limit_depth(depth, depth_test) : depth_at(piece, edges, depth_test);
+        if (test_fragment(depth_test, face, stored_depth(z), held_depth[i], held_stencil[i])) {
+            passed |= 1 << i;
+            samples_passed++;
+        }
+    }
+    return passed;
 }
 
-// Moves on to the next piece that has to be shaded here. False if there is none.
-bool find_fragment() {
-    bool is_found = false;
+// Moves on to the next piece that has to be shaded here, and gives its samples, or 0 at the end.
+int find_fragment() {
+    int samples = 0;
     do {
         if (++piece_index >= pieces) {
             number = next_nearby();
@@ -81,49 +96,65 @@ bool find_fragment() {
         if (number >= 0) {
             Primitive primitive = load_primitive(number);
             Piece piece = load_piece(primitive, piece_index);
-            Edges edges = edges_at(piece, owner.pixel);
             pieces = piece_count(primitive);
-            is_found = covers(piece, edges);
+            int settings = load_draw(primitive.draw * DRAW_SIZE).settings;
+            Multisample multisample = load_multisample(settings + MULTISAMPLE_AT);
+            samples = coverage_of(piece, owner.pixel, multisample);
+            if (SAMPLES > 1) samples &= multisample.mask;
 #if EARLY_TESTS
-            if (is_found) is_found = test(primitive, depth_at(piece, edges), -1);
+            if (samples != 0) samples = test(primitive, piece, samples, false, ZERO, -1);
 #endif
         }
-    } while (number >= 0 && !is_found);
-    return is_found;
+    } while (number >= 0 && samples == 0);
+    return samples;
 }
 
-void shade() {
+void shade(int samples) {
     Primitive primitive = load_primitive(number);
+    Piece piece = load_piece(primitive, piece_index);
     Draw draw = draw_in_view(primitive.draw, owner.view);
-    FragmentOutputs outputs = shade_fragment(draw, primitive, load_piece(primitive, piece_index), owner.pixel);
+    FragmentOutputs outputs = shade_fragment(draw, primitive, piece, owner.pixel);
 #if !EARLY_TESTS
-    if (outputs.is_discarded || !test(primitive, outputs.depth, outputs.stencil)) return;
+    if (outputs.is_discarded) return;
+    if (SAMPLES > 1 && load_multisample(draw.settings + MULTISAMPLE_AT).alpha_to_coverage == 1) {
+        samples &= (1 << round_to_int(fmul(saturate(outputs.alpha), float(SAMPLES)))) - 1;
+    }
+    samples = test(primitive, piece, samples, outputs.has_depth, outputs.depth, outputs.stencil);
 #endif
-    Blend blend = load_blend(draw.settings + BLEND_AT);
     FOR_EACH_COLOR(WRITE)
 }
 
 void draw_pixel() {
     pending = uvec4(0u, 0u, 0u, owner.root);
-    FOR_EACH_COLOR(LOAD)
-    if (batch.has_depth == 1) held_depth = depths[owner.address];
-    if (batch.has_stencil == 1) held_stencil = stencils[owner.address];
+    for (int i = 0; i < SAMPLES; i++) {
+        int address = owner.address * SAMPLES + i;
+        FOR_EACH_COLOR(LOAD)
+        held_depth[i] = batch.has_depth == 1 ? depths[address] : 0u;
+        held_stencil[i] = batch.has_stencil == 1 ? stencils[address] : 0u;
+    }
 
     // On llvmpipe a `while` would pay for one more trip through the shader.
-    if (find_fragment()) {
+    int samples = find_fragment();
+    if (samples != 0) {
         do {
-            shade();
-        } while (find_fragment());
-        FOR_EACH_COLOR(STORE)
+            shade(samples);
+            samples = find_fragment();
+        } while (samples != 0);
     }
-    if (batch.has_depth == 1) depths[owner.address] = held_depth;
-    if (batch.has_stencil == 1) stencils[owner.address] = held_stencil;
+
+    for (int i = 0; i < SAMPLES; i++) {
+        int address = owner.address * SAMPLES + i;
+        FOR_EACH_COLOR(STORE)
+        if (batch.has_depth == 1) depths[address] = held_depth[i];
+        if (batch.has_stencil == 1) stencils[address] = held_stencil[i];
+    }
     if (batch.has_counter == 1 && samples_passed > 0u) atomicAdd(counter[0], samples_passed);
 }
 
 // Each thread clears some words of level 1, and the words below them.
 void clear_masks() {
-    for (int word = local_index(); word < batch.mask_level2 - batch.mask_level1; word += GROUP_SIZE) {
+    int words = batch.mask_level2 - batch.mask_level1;
+    for (int word = local_index(); word < words; word += GROUP_SIZE) {
         uint bits = read_masks(mask_address(owner.tile, 1, word));
         if (bits != 0u) masks[mask_address(owner.tile, 1, word)] = 0u;
         while (bits != 0u) masks[mask_address(owner.tile, 0, take_bit(bits, word))] = 0u;

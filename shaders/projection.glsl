@@ -30,7 +30,9 @@ ScreenVertex load_screen_vertex(int vertex) {
     uvec4 words = read_scratch(vertex);
     ivec2 flags = ivec2(words.xy) & (1 << FLAG_BITS) - 1;
     vec2 floats = uintBitsToFloat(words.zw);
-    return ScreenVertex(ivec2(words.xy) >> FLAG_BITS, floats.x, floats.y, flags.x | flags.y << FLAG_BITS);
+    return ScreenVertex(
+        ivec2(words.xy) >> FLAG_BITS, floats.x, floats.y, flags.x | flags.y << FLAG_BITS
+    );
 }
 
 // Beside each screen vertex is its clip position or, in a polygon's slot, its weights and its
@@ -38,7 +40,9 @@ ScreenVertex load_screen_vertex(int vertex) {
 vec4 load_position(int vertex) { return uintBitsToFloat(read_scratch(batch.positions + vertex)); }
 
 // Varyings are kept four to a row.
-int varying_address(int vertex, int row) { return batch.varyings + vertex * batch.varying_rows + row; }
+int varying_address(int vertex, int row) {
+    return batch.varyings + vertex * batch.varying_rows + row;
+}
 
 #if WRITES_SCRATCH
 void store_screen_vertex(int vertex, ScreenVertex v) {

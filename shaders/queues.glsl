@@ -13,12 +13,13 @@ void queue_for_clipping(int primitive) {
     if (place % LINEAR_GROUP == 0) require_groups(CLIP_DISPATCH, place / LINEAR_GROUP + 1);
 }
 
-// A primitive of size class c is walked by 8^c threads, which take up to 16 cells each. The last
-// class has no such bound.
+// A primitive of size class c is walked by 8^c threads, which take a bounded number of cells each,
+// except in the last class. A thread that walks alone keeps its neighbours waiting, so it gets few.
 int lanes_log2(int size_class) { return 3 * size_class; }
 
 int size_class_of(int cells) {
-    return min((findMSB((cells - 1) >> 4) + 3) / 3, SIZE_CLASSES - 1);
+    int size_class = (findMSB((cells - 1) >> CELLS_PER_LANE_LOG2) + 3) / 3;
+    return cells <= 16 ? 0 : clamp(size_class, 1, SIZE_CLASSES - 1);
 }
 
 // The groups that walk this many primitives of one class.

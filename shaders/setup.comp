@@ -12,9 +12,12 @@
 #include "stipple.glsl"
 
 uint stipple_word(Assembly assembly, Raster raster) {
-    bool is_joined = assembly.topology == TOPOLOGY_LINE_STRIP || assembly.topology == TOPOLOGY_LINE_LOOP;
-    bool continues = is_joined && raster.stipple_period > 0 && (assembly.index > 0 || assembly.part > 0);
-    return uint(raster.stipple_period) << STIPPLE_PERIOD_SHIFT | (continues ? STIPPLE_CONTINUES : 0u);
+    bool is_joined =
+        assembly.topology == TOPOLOGY_LINE_STRIP || assembly.topology == TOPOLOGY_LINE_LOOP;
+    bool continues =
+        is_joined && raster.stipple_period > 0 && (assembly.index > 0 || assembly.part > 0);
+    return uint(raster.stipple_period) << STIPPLE_PERIOD_SHIFT
+        | (continues ? STIPPLE_CONTINUES : 0u);
 }
 
 void run() {

@@ -3,7 +3,7 @@
 // False if it is dropped. `low` and `high` are in subpixels.
 bool submit(int number, Assembly assembly, Facing facing, int polygon_size, ivec2 low, ivec2 high) {
     ivec4 allowed = load_viewport(assembly.settings + VIEWPORT_AT).bounds;
-    ivec4 bounds = ivec4(max(low + 127 >> 8, allowed.xy), min(high - 128 >> 8, allowed.zw));
+    ivec4 bounds = pixels_within(low, high, allowed);
     if (any(greaterThan(bounds.xy, bounds.zw))) return false;
 
     store_primitive(Primitive(
@@ -11,6 +11,7 @@ bool submit(int number, Assembly assembly, Facing facing, int polygon_size, ivec
         primitive_id(assembly),
         assembly.draw,
         assembly.corners,
+        provoking_corner(assembly, load_raster(assembly.settings + RASTER_AT)),
         polygon_size,
         facing.is_clockwise,
         facing.is_front,

@@ -13,7 +13,8 @@ struct Lookup {
 };
 
 struct Level {
-    int address;
+    int addresses;  // the word of the records with the address of its first face
+    int face;
     ivec3 size;  // without the border
     ivec3 border;
 };
@@ -34,13 +35,18 @@ ivec3 base_size(Texture image, ivec3 axes) { return image.size - 2 * image.borde
 
 // After a texture's record come the addresses of its images.
 Level load_level(int at, Texture image, ivec3 axes, int level, int face) {
-    int which = level * image.faces + face;
-    int address = int(read_records(at + TEXTURE_SIZE + (which >> 2))[which & 3]);
-    return Level(address, max(base_size(image, axes) >> level * axes, 1), image.border * axes);
+    ivec3 size = max(base_size(image, axes) >> level * axes, 1);
+    return Level(4 * (at + TEXTURE_SIZE) + level * image.faces, face, size, image.border * axes);
+}
+
+int address_of(Level level) {
+    int word = level.addresses + level.face;
+    return int(read_records(word >> 2)[word & 3]);
 }
 
 bool holds(Level level, ivec3 texel) {
-    return all(greaterThanEqual(texel, -level.border)) && all(lessThan(texel, level.size + level.border));
+    return all(greaterThanEqual(texel, -level.border))
+        && all(lessThan(texel, level.size + level.border));
 }
 
 int texel_index(Level level, ivec3 texel) {
@@ -71,7 +77,9 @@ Taps find_taps(float u, int offset, int size, int wrap, bool is_linear) {
     int period = wrap == WRAP_MIRRORED_REPEAT ? 2 * size : size;
     int reduced = int(uint(i < 0 ? ~i : i) % uint(period));
     if (wrap <= WRAP_MIRRORED_REPEAT) i = i < 0 ? period - 1 - reduced : reduced;
-    return Taps(wrapped(i, size, wrap), wrapped(i + 1, size, wrap), is_linear ? fsub(u, whole) : ZERO);
+    return Taps(
+        wrapped(i, size, wrap), wrapped(i + 1, size, wrap), is_linear ? fsub(u, whole) : ZERO
+    );
 }
 
 vec4 lerp(vec4 a, vec4 b, float weight) {
@@ -84,69 +92,46 @@ float squared_length(vec3 v, int axes) {
     return axes > 2 ? fadd(sum, squares.z) : sum;
 }
 
-// The gradients are in texels. The logarithm is a parabola between powers of two.
-float level_of_detail(vec3 dx, vec3 dy, int axes) {
-    float longest = fmax(squared_length(dx, axes), squared_length(dy, axes));
-    uint bits = floatBitsToUint(limit(longest, POWER_OF_TWO(-60), POWER_OF_TWO(60)));
-    float f = fsub(hidden(bits & 0x7FFFFFu | 0x3F800000u), ONE);
+float limit_square(float square) { return limit(square, POWER_OF_TWO(-60), POWER_OF_TWO(60)); }
+
+// From a gradient's squared length in texels. The logarithm is a parabola between powers of two.
+float level_of_detail(float square) {
+    uint bits = floatBitsToUint(square);
+    float f = fsub(hidden((bits & 0x7FFFFFu) | 0x3F800000u), ONE);
     float curve = fadd(f, fmul(fmul(0.346607, f), fsub(ONE, f)));
     return fmul(fadd(to_float(int(bits >> 23) - 127), curve), 0.5);
 }
 
-int cube_face(vec3 direction) {
-    vec3 size = vec3(fabs(direction.x), fabs(direction.y), fabs(direction.z));
-    int axis = less_equal(size.y, size.x) && less_equal(size.z, size.x) ? 0 : less_equal(size.z, size.y) ? 1 : 2;
-    return 2 * axis + int(less(direction[axis], ZERO));
+// The taps of an anisotropic lookup, for the squared lengths of the two gradients.
+int count_taps(float longer, float shorter, int most) {
+    float ratio = fneg(ffloor(fneg(fsqrt(fdiv(longer, shorter)))));
+    return less(ONE, longer) ? int(limit(ratio, ONE, to_float(most))) : 1;
 }
 
-// (sc, tc, ma) of the specification's table.
-vec3 on_face(vec3 v, int face) {
-    vec3 negated = vec3(fneg(v.x), fneg(v.y), fneg(v.z));
-    return face == 0 ? vec3(negated.z, negated.y, v.x)
-        : face == 1 ? vec3(v.z, negated.y, negated.x)
-        : face == 2 ? vec3(v.x, v.z, v.y)
-        : face == 3 ? vec3(v.x, negated.z, negated.y)
-        : face == 4 ? vec3(v.x, negated.y, v.z)
-        : negated;
-}
-
-vec3 face_gradient(vec3 gradient, vec2 ratios, float inverse) {
-    vec2 across = fsub(gradient.xy, fmul(ratios, gradient.zz));
-    return vec3(fmul(fmul(across, vec2(inverse)), vec2(0.5)), ZERO);
-}
-
-// Turns a direction into a place on a face, and returns the face.
-int project_onto_cube(inout Lookup lookup) {
-    int face = cube_face(lookup.coordinates);
-    vec3 direction = on_face(lookup.coordinates, face);
-    float inverse = fdiv(ONE, direction.z);
-    vec2 ratios = fmul(direction.xy, vec2(inverse));
-    lookup.coordinates = vec3(fadd(fmul(ratios, vec2(0.5)), vec2(0.5)), ZERO);
-    lookup.dx = face_gradient(on_face(lookup.dx, face), ratios, inverse);
-    lookup.dy = face_gradient(on_face(lookup.dy, face), ratios, inverse);
-    return face;
-}
-
-// The reference is within 0 to 1 and a depth is a number, so exactly one of the three holds.
 float compare_depth(int compare, float reference, float depth) {
-    int relation = less(reference, depth) ? COMPARE_LESS : same(reference, depth) ? COMPARE_EQUAL : COMPARE_GREATER;
-    return (compare & relation) != 0 ? ONE : ZERO;
+    int relation = less(reference, depth) ? COMPARE_LESS
+        : same(reference, depth)          ? COMPARE_EQUAL
+                                          : COMPARE_GREATER;
+    bool passes = is_nan(depth) ? (compare & COMPARE_NOTEQUAL) == COMPARE_NOTEQUAL
+                                : (compare & relation) != 0;
+    return passes ? ONE : ZERO;
 }
 
-float swizzle_channel(vec4 color, int source) {
-    return source == SWIZZLE_RED ? color.r
-        : source == SWIZZLE_GREEN ? color.g
-        : source == SWIZZLE_BLUE ? color.b
-        : source == SWIZZLE_ALPHA ? color.a
-        : source == SWIZZLE_ZERO ? ZERO
-        : ONE;
-}
+#define SWIZZLED(Vector, zero, one) \
+    Vector swizzled(Vector color, ivec4 sources) { \
+        Vector result; \
+        for (int i = 0; i < 4; i++) { \
+            result[i] = sources[i] == SWIZZLE_RED ? color.r \
+                : sources[i] == SWIZZLE_GREEN ? color.g \
+                : sources[i] == SWIZZLE_BLUE ? color.b \
+                : sources[i] == SWIZZLE_ALPHA ? color.a \
+                : sources[i] == SWIZZLE_ZERO ? zero \
+                : one; \
+        } \
+        return result; \
+    }
 
-vec4 swizzled(vec4 color, ivec4 sources) {
-    return vec4(
-        swizzle_channel(color, sources.r),
-        swizzle_channel(color, sources.g),
-        swizzle_channel(color, sources.b),
-        swizzle_channel(color, sources.a)
-    );
-}
+SWIZZLED(vec4, ZERO, ONE)
+SWIZZLED(uvec4, 0u, 1u)
+
+#include "cube.glsl"

@@ -10,9 +10,10 @@ int tile_of(ivec2 cell, int view) {
 // The roots are kept apart, as they also mark the tiles that the visibility path touches.
 int root_address(int tile) { return batch.roots + tile; }
 
-// Level 0 has a bit for each primitive of the view, level 1 a bit for each word of level 0, and so on.
+// Level 0 has a bit for each primitive of the view, and each level a bit for each word below it.
 int mask_address(int tile, int level, int word) {
-    return tile * batch.mask_words + (level == 0 ? 0 : level == 1 ? batch.mask_level1 : batch.mask_level2) + word;
+    int start = level == 0 ? 0 : level == 1 ? batch.mask_level1 : batch.mask_level2;
+    return tile * batch.mask_words + start + word;
 }
 
 // A tile that collect.comp listed, and the pixel of it that this thread owns.
@@ -35,7 +36,8 @@ Owner find_owner() {
     owner.view = int(uint(owner.tile) / uint(batch.view_tiles));
     uint in_view = uint(owner.tile - owner.view * batch.view_tiles);
     uvec2 cell = uvec2(in_view % uint(batch.tiles_wide), in_view / uint(batch.tiles_wide));
-    owner.pixel = ivec2(cell) * TILE_SIZE + ivec2(local_index() & TILE_SIZE - 1, local_index() >> TILE_LOG2);
+    owner.pixel =
+        ivec2(cell) * TILE_SIZE + ivec2(local_index() & TILE_SIZE - 1, local_index() >> TILE_LOG2);
     owner.has_pixel = owner.has_tile && owner.pixel.x < batch.width && owner.pixel.y < batch.height;
     owner.address = batch.first_pixel + pixel_number(owner.pixel, owner.view);
     return owner;

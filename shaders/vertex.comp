@@ -29,7 +29,7 @@ void run() {
 
     Viewport viewport = load_viewport(draw.settings + VIEWPORT_AT);
     ScreenVertex screen = project(outputs.position, viewport);
-    screen.flags = clip_flags(outputs.position, viewport.guard);
+    screen.flags = clip_flags(outputs.position, viewport);
     if (!outputs.edge_flag) screen.flags |= STARTS_HIDDEN_EDGE;
     store_screen_vertex(vertex, screen);
     store_position(vertex, outputs.position);

@@ -36,7 +36,9 @@ VertexArray load_attribute(Draw draw, int which) {
     return load_vertex_array(draw.arrays + which * VERTEX_ARRAY_SIZE);
 }
 
-uint fetch_attribute(Draw draw, VertexArray array, int vertex_id, int instance, int which, int component) {
+uint fetch_attribute(
+    Draw draw, VertexArray array, int vertex_id, int instance, int which, int component
+) {
     if (array.components == 0) return read_records(draw.constants + which)[component];
     if (component >= array.components) {
         return component < 3 ? 0u : array.conversion == CONVERSION_INTEGER ? 1u : 0x3F800000u;

@@ -32,7 +32,9 @@ void visit(Primitive primitive, Piece piece, int piece_index, ivec2 cell) {
     bool is_first = true;
     for (int level = 0; level < 3; level++) {
         int bit = in_view >> 5 * level;
-        if (is_first) is_first = atomicOr(masks[mask_address(tile, level, bit >> 5)], 1u << (bit & 31)) == 0u;
+        if (is_first) {
+            is_first = atomicOr(masks[mask_address(tile, level, bit >> 5)], 1u << (bit & 31)) == 0u;
+        }
     }
     if (is_first) atomicOr(work[root_address(tile)], 1u << (in_view >> 15));
 }
@@ -45,14 +47,16 @@ void mark(ivec2 pixel) {
     marked_tile = tile;
 }
 
-int compare = 0;  // the depth function of the primitive in hand
+// Of the primitive in hand
+DepthTest depth_test;
+Multisample multisample;
 
-void visit(Primitive primitive, Piece piece, int piece_index, ivec2 pixel) {
-    Edges edges = edges_at(piece, pixel);
-    if (!covers(piece, edges)) return;
-    int address = pixel_number(pixel, view);
-    uint depth = depth_key(to_depth24(depth_at(piece, edges)));
-    uint tie = tie_key(primitive.number, piece_index, compare);
+void visit_sample(Primitive primitive, Piece piece, int piece_index, ivec2 pixel, int which) {
+    Edges edges = edges_at(piece, sample_position(pixel, which, multisample));
+    if (!covers(piece, edges) || (SAMPLES > 1 && (multisample.mask >> which & 1) == 0)) return;
+    int address = pixel_number(pixel, view) * SAMPLES + which;
+    uint depth = depth_key(stored_depth(depth_at(piece, edges, depth_test)));
+    uint tie = tie_key(primitive.number, piece_index, depth_test.compare);
 #if ACTION == WALK_DEPTH
     atomicMin(winners[2 * address + 1], depth);
 #elif ACTION == WALK_TIE
@@ -64,31 +68,41 @@ void visit(Primitive primitive, Piece piece, int piece_index, ivec2 pixel) {
     mark(pixel);
 #endif
 }
+
+void visit(Primitive primitive, Piece piece, int piece_index, ivec2 pixel) {
+    for (int i = 0; i < SAMPLES; i++) visit_sample(primitive, piece, piece_index, pixel, i);
+}
 #endif
 
-// The cells are numbered row by row, and this thread takes every `lanes`th from `lane`.
+// The cells are numbered row by row, and this thread takes every `lanes`th from `lane`. The loops
+// are `do` loops because on llvmpipe a `for` pays for its body once more.
+void walk_piece(Primitive primitive, int piece_index, uint lane, uint lanes) {
+    Piece piece = load_piece(primitive, piece_index);
+    ivec2 low = min(min(piece.xy[0], piece.xy[1]), piece.xy[2]);
+    ivec2 high = max(max(piece.xy[0], piece.xy[1]), piece.xy[2]);
+    ivec4 cells = cells_of(pixels_within(low, high, primitive.bounds));
+    uint width = uint(max(cells.z - cells.x + 1, 1));
+    ivec2 cell = cells.xy + ivec2(lane % width, lane / width);
+    ivec2 stride = ivec2(lanes % width, lanes / width);
+    if (cell.x > cells.z || cell.y > cells.w) return;
+    do {
+        visit(primitive, piece, piece_index, cell);
+        cell += stride;
+        if (cell.x > cells.z) cell += ivec2(-int(width), 1);
+    } while (cell.y <= cells.w);
+}
+
 void walk(int number, uint lane, uint lanes) {
     Primitive primitive = load_primitive(number);
     view = view_of_primitive(number);
 #if ACTION != WALK_BIN
-    compare = load_depth_test(load_draw(primitive.draw * DRAW_SIZE).settings + DEPTH_TEST_AT).compare;
+    int settings = load_draw(primitive.draw * DRAW_SIZE).settings;
+    depth_test = load_depth_test(settings + DEPTH_TEST_AT);
+    multisample = load_multisample(settings + MULTISAMPLE_AT);
 #endif
-    ivec4 cells = cells_of(primitive.bounds);
-    uint width = uint(cells.z - cells.x + 1);
-    ivec2 start = cells.xy + ivec2(lane % width, lane / width);
-    ivec2 stride = ivec2(lanes % width, lanes / width);
-    if (start.y > cells.w) return;
-
-    // On llvmpipe a `for` pays for its body once more than a `do` does.
     int piece_index = 0;
     do {
-        Piece piece = load_piece(primitive, piece_index);
-        ivec2 cell = start;
-        do {
-            visit(primitive, piece, piece_index, cell);
-            cell += stride;
-            if (cell.x > cells.z) cell += ivec2(-int(width), 1);
-        } while (cell.y <= cells.w);
+        walk_piece(primitive, piece_index, lane, lanes);
     } while (++piece_index < piece_count(primitive));
 }
 
@@ -108,7 +122,8 @@ void walk_group(int group) {
         : group * GROUP_SIZE + local_index() >> shift;
     uint lanes = 1u << shift;
     if (place < int(read_work(WALK_COUNTS + size_class))) {
-        walk(int(read_work(walk_queue(size_class) + place)), uint(group * GROUP_SIZE + local_index()) & lanes - 1u, lanes);
+        uint lane = uint(group * GROUP_SIZE + local_index()) & (lanes - 1u);
+        walk(int(read_work(walk_queue(size_class) + place)), lane, lanes);
     }
 }
 

@@ -15,10 +15,10 @@ from glsim.compute.options import Options
 from glsim.compute.rasterizer import Rasterizer
 from glsim.errors import DeviceError, Error
 from glsim.pipeline.backend import Statistics
-from glsim.pipeline.commands import Clear, Command, Draw, Evict, WriteBuffer, WriteImage
+from glsim.pipeline.commands import Clear, Command, CopyImage, Draw, Evict, WriteBuffer, WriteImage
 from glsim.pipeline.storage import Box, Image, Words
 
-type _Step = Batch | Clear | WriteBuffer | WriteImage | Evict
+type _Step = Batch | Clear | WriteBuffer | WriteImage | CopyImage | Evict
 
 
 class ComputeBackend:
@@ -120,6 +120,8 @@ class ComputeBackend:
                 rasterizer.buffers.write(*step)
             case WriteImage():
                 rasterizer.images.write(*step)
+            case CopyImage():
+                rasterizer.images.copy(step)
             case Evict(image):
                 rasterizer.images.evict(image)
                 rasterizer.packer.forget_textures()

@@ -7,10 +7,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from glsim.compute import spans
-from glsim.compute.kernels import has_early_tests
 from glsim.compute.memo import Memo, WeakMemo
+from glsim.compute.settings import write_masks
 from glsim.compute.spans import Span
 from glsim.compute.storage import Buffers
+from glsim.glsl.ir import Builtin
 from glsim.glsl.program import Program
 from glsim.pipeline.commands import Draw
 from glsim.pipeline.geometry import Topology
@@ -18,7 +19,7 @@ from glsim.pipeline.state import Compare, PipelineState, PolygonMode
 from glsim.pipeline.storage import Layout, Target
 from glsim.pipeline.texture import TextureBinding
 
-MAX_VISIBILITY_PIXELS = 1 << 24  # at 8 bytes each
+MAX_VISIBILITY_SAMPLES = 1 << 24  # at 8 bytes each
 
 # Fewer primitives than this do not repay the dispatches of a batch of their own.
 _WORTH_A_BATCH = 256
@@ -38,7 +39,7 @@ class Visibility(NamedTuple):
     """What the draws of a batch on the visibility path have in common."""
 
     greater_wins: bool
-    color_mask: int
+    write_masks: int
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,14 @@ class Batch:
     @property
     def has_stipple(self) -> bool:
         return self.has_shapes and any(draw.dynamic.stipple_period for draw in self.draws)
+
+    @property
+    def has_early_tests(self) -> bool:
+        """Whether a fragment's fate is known before it is shaded."""
+        may_uncover = self.target.samples > 1 and any(
+            draw.pipeline.blend.alpha_to_coverage for draw in self.draws
+        )
+        return _only_colors(self.program) and not may_uncover
 
     @property
     def can_split(self) -> bool:
@@ -148,17 +157,22 @@ def _visibility(pipeline: PipelineState, target: Target) -> Visibility | None:
     applies = (
         target.depth is not None
         and target.counter is None
-        and target.width * target.height <= MAX_VISIBILITY_PIXELS
+        and target.width * target.height * target.samples <= MAX_VISIBILITY_SAMPLES
         and tests.depth_test
         and tests.depth_write
         and tests.compare in _GREATER_WINS
         and not (tests.stencil_test and target.stencil is not None)
         and not blend.enabled
         and blend.logic_op is None
-        and has_early_tests(program)
+        and _only_colors(program)
+        and not (target.samples > 1 and blend.alpha_to_coverage)
         and _is_filled(pipeline)
     )
-    return Visibility(_GREATER_WINS[tests.compare], blend.color_mask) if applies else None
+    return Visibility(_GREATER_WINS[tests.compare], write_masks(blend)) if applies else None
+
+
+def _only_colors(program: Program) -> bool:
+    return not any(isinstance(key, Builtin) for key in program.fragment.outputs)
 
 
 def _is_filled(pipeline: PipelineState) -> bool:
@@ -166,4 +180,4 @@ def _is_filled(pipeline: PipelineState) -> bool:
 
 
 def _layouts(textures: tuple[TextureBinding, ...]) -> tuple[Layout, ...]:
-    return tuple(texture.levels[0][0].layout for texture in textures)
+    return tuple(texture.levels[0][0].layout.widest for texture in textures)

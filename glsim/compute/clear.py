@@ -18,12 +18,12 @@ def clear(device: Device, library: Library, images: Images, command: Clear) -> N
         device.fill(images.surface(image, keep=False), texel)
         return
 
-    words = image.layout.words
+    words = image.words
     pitch, count = image.width * words, width * words * height * image.depth
     kernel = library.kernel(kernels.fill)
     kernel["extent"] = (width * words, height, count)
     kernel["placing"] = (y * pitch + x * words, pitch, image.height)
-    kernel["value"] = texel * (4 // words)
-    kernel["mask"] = mask * (4 // words)
+    kernel["value"] = texel * (4 // len(texel))
+    kernel["mask"] = mask * (4 // len(mask))
     device.bind(bindings.FILLED, images.surface(image))
     device.dispatch(kernel, -(-count // LINEAR_GROUP))

@@ -23,6 +23,7 @@ from glsim.compute.host import Host, create_headless
 from glsim.compute.self_test import SelfTest, recall_or_run, run_self_test
 from glsim.compute.source import GROUPS_PER_ROW, MAX_ROWS
 from glsim.errors import DeviceError, OutOfMemory
+from glsim.pipeline import srgb
 from glsim.pipeline.backend import Statistics
 from glsim.pipeline.limits import MAX_BUFFER_BYTES
 from glsim.pipeline.storage import Words
@@ -61,6 +62,8 @@ class Device:
         self._staging = self.allocate(records.ROW)
         self._batch = self._context.buffer(records.Batch().packed(), dynamic=True)
         self._batch.bind_to_uniform_block(0)
+        self._srgb = self._context.buffer(np.concatenate([srgb.decoded(), srgb.thresholds()]))
+        self._srgb.bind_to_uniform_block(1)
 
     def call[*Args, Result](self, function: Callable[[*Args], Result], *args: *Args) -> Result:
         """Runs a function on the device's thread, and waits for it."""
@@ -114,10 +117,15 @@ class Device:
         self._batch.write(bytes(batch))
 
     def copy(
-        self, source: moderngl.Buffer, to: moderngl.Buffer, size: int, offset: int = 0
+        self,
+        source: moderngl.Buffer,
+        to: moderngl.Buffer,
+        size: int,
+        offset: int = 0,
+        start: int = 0,
     ) -> None:
-        """Copies the start of `source` to an offset in `to`."""
-        self._context.copy_buffer(to, source, size, write_offset=offset)
+        """Copies bytes from `start` in the source to `offset`."""
+        self._context.copy_buffer(to, source, size, read_offset=start, write_offset=offset)
 
     def fill(
         self, buffer: moderngl.Buffer, value: tuple[int, ...], first: int = 0, words: int = -1

@@ -58,6 +58,10 @@ def to_word(value: str, kind: Kind) -> str:
     return f"float_bits({value})" if kind is Kind.FLOAT else f"uint({value})"
 
 
+def reinterpreted(value: str, kind: Kind, wanted: Kind) -> str:
+    return value if kind is wanted else from_word(to_word(value, kind), wanted)
+
+
 def literal(const: Const) -> str:
     bits = f"0x{const.bits:X}u"
     return f"hidden({bits})" if const.kind is Kind.FLOAT else f"{const.kind.value}({bits})"
@@ -66,7 +70,7 @@ def literal(const: Const) -> str:
 def operation(op: Op, result: Kind, kinds: list[Kind], args: list[str]) -> str:
     """Any operation but a derivative. `kinds` are those of `args`."""
     if op is Op.BITCAST:
-        return from_word(to_word(args[0], kinds[0]), result)
+        return reinterpreted(args[0], kinds[0], result)
     if op is Op.CONVERT:
         return _CONVERSIONS.get((kinds[0], result), f"{result.value}({{}})").format(*args)
     return _BY_KIND[result if op is Op.SELECT else kinds[0]][op].format(*args)

@@ -1,5 +1,7 @@
 """Every kernel: its file, its buffers, and the little that it is specialised on."""
 
+from typing import NamedTuple
+
 from glsim.compute import bindings, stages
 from glsim.compute.bindings import (
     BUFFERS,
@@ -16,12 +18,10 @@ from glsim.compute.bindings import (
 )
 from glsim.compute.source import WIDE_ATOMICS, KernelText, Walk
 from glsim.compute.stages import TextureKey
-from glsim.glsl.ir import Builtin
 from glsim.glsl.program import Program
 from glsim.pipeline.storage import Layout
 
 type TextureKeys = tuple[TextureKey | None, ...]  # None for a sampler of the other stage
-type ColorKeys = tuple[tuple[int, Layout], ...]  # (location, layout) of each image written
 
 
 def fill() -> KernelText:
@@ -50,13 +50,13 @@ def stipple() -> KernelText:
     return KernelText("stipple.comp", (RECORDS,), (SCRATCH, WORK))
 
 
-def walk(action: Walk) -> KernelText:
+def walk(action: Walk, samples: int) -> KernelText:
     is_wide = action is Walk.BOTH
     return KernelText(
         "walk.comp",
         reads=(RECORDS, SCRATCH),
         writes=(WORK,) if is_wide else (WORK, MASKS if action is Walk.BIN else WINNERS),
-        defines={"ACTION": action, "WIDE_BINDING": WINNERS.point},
+        defines={"ACTION": action, "SAMPLES": samples, "WIDE_BINDING": WINNERS.point},
         extensions=WIDE_ATOMICS if is_wide else (),
     )
 
@@ -65,17 +65,20 @@ def collect() -> KernelText:
     return KernelText("collect.comp", (RECORDS,), (WORK,))
 
 
-def resolve(program: Program, textures: TextureKeys, colors: ColorKeys) -> KernelText:
-    return _fragment("resolve.comp", (WINNERS, DEPTHS), program, textures, colors)
+class Output(NamedTuple):
+    """What a fragment kernel is specialised on, of its target."""
+
+    colors: tuple[tuple[int, Layout], ...]  # the location and layout of each image written
+    samples: int
+    early_tests: bool
 
 
-def ordered(program: Program, textures: TextureKeys, colors: ColorKeys) -> KernelText:
-    return _fragment("ordered.comp", (MASKS, DEPTHS, STENCILS, COUNTER), program, textures, colors)
+def resolve(program: Program, textures: TextureKeys, output: Output) -> KernelText:
+    return _fragment("resolve.comp", (WINNERS, DEPTHS), program, textures, output)
 
 
-def has_early_tests(program: Program) -> bool:
-    """Whether a fragment's fate is known before it is shaded."""
-    return not any(isinstance(key, Builtin) for key in program.fragment.outputs)
+def ordered(program: Program, textures: TextureKeys, output: Output) -> KernelText:
+    return _fragment("ordered.comp", (MASKS, DEPTHS, STENCILS, COUNTER), program, textures, output)
 
 
 def _fragment(
@@ -83,17 +86,24 @@ def _fragment(
     writes: tuple[bindings.Binding, ...],
     program: Program,
     textures: TextureKeys,
-    colors: ColorKeys,
+    output: Output,
 ) -> KernelText:
+    colors = output.colors
     each_color = " ".join(
-        f"X({i}, {bindings.element_type(layout.words)}, {stages.output_type(layout)})"
+        f"X({i}, LAYOUT_{layout.name}, {bindings.element_type(layout.words)}, "
+        f"{stages.output_type(layout)})"
         for i, layout in colors
     )
     return KernelText(
         file,
         reads=(RECORDS, IMAGES, SCRATCH, WORK),
         writes=(*writes, *(bindings.color_target(i, layout.words) for i, layout in colors)),
-        defines={"FOR_EACH_COLOR(X)": each_color, "EARLY_TESTS": has_early_tests(program)},
+        defines={
+            "FOR_EACH_COLOR(X)": each_color,
+            "SAMPLES": output.samples,
+            "EARLY_TESTS": output.early_tests,
+            "HAS_SRGB_TARGET": any(layout is Layout.SRGB8 for _, layout in colors),
+        },
         program=stages.fragment_function(program, textures, colors),
         on_tiles=True,
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from glsim.compute import stages
 from glsim.compute.device import Device, Kernel
+from glsim.compute.kernels import TextureKeys
 from glsim.compute.memo import WeakMemo
 from glsim.compute.options import Options
 from glsim.compute.self_test import SelfTest
@@ -22,14 +23,16 @@ class ProgramFacts:
     point_size_slot: int
     has_loops: bool  # an array counts, as a loop clears it
     kernels: dict[Hashable, Kernel] = field(default_factory=dict)
-    is_prepared: bool = False  # then its kernels can filter in any way, so that none is missing
+    is_prepared: bool = (
+        False  # then its kernels have every filter but the anisotropic, so that none is missing
+    )
 
-    def keys(
-        self, textures: tuple[TextureKey, ...], samplers: frozenset[int]
-    ) -> kernels.TextureKeys:
+    def keys(self, textures: tuple[TextureKey, ...], samplers: frozenset[int]) -> TextureKeys:
         """What the kernel of the stage with these samplers is specialised on."""
         if self.is_prepared:
-            textures = tuple(key._replace(filtering=Filtering.MIPMAPPED) for key in textures)
+            textures = tuple(
+                key._replace(filtering=max(key.filtering, Filtering.MIPMAPPED)) for key in textures
+            )
         return tuple(key if i in samplers else None for i, key in enumerate(textures))
 
 
@@ -57,6 +60,7 @@ class Library:
         self.dialect = Dialect(
             test.arithmetic,
             tile_log2=3 if for_cpu else 4,
+            cells_per_lane_log2=7 if for_cpu else 4,
             texel_reads=for_cpu,
             canary=device.is_software,
             reversed=options.hostile,

@@ -6,6 +6,7 @@ and no Python runs for a draw that brings nothing new.
 
 import struct
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from ctypes import c_float
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -16,13 +17,14 @@ from glsim.compute import records
 from glsim.compute.batching import Batch
 from glsim.compute.memo import Memo, WeakMemo
 from glsim.compute.records import ROW, pad
-from glsim.compute.settings import pack_settings
+from glsim.compute.settings import Surface, pack_settings
 from glsim.compute.source import Filtering
 from glsim.compute.spans import Span
 from glsim.compute.stages import TextureKey
 from glsim.compute.storage import Buffers, Images
 from glsim.pipeline.geometry import ComponentType, VertexArray, VertexInput
-from glsim.pipeline.state import DynamicState, PipelineState, Rect
+from glsim.pipeline.state import DynamicState, PipelineState
+from glsim.pipeline.storage import Layout
 from glsim.pipeline.texture import Filter, TextureBinding
 
 # (bytes, is signed) of one component
@@ -87,14 +89,10 @@ class Packer:
         pipelines, dynamics, _, _, textures, uniforms, constants = zip(*batch.draws, strict=True)
         count, target = len(batch.draws), batch.target
         rows = _Rows(count * records.rows(records.Draw))
-        surface = (
-            Rect(0, 0, target.width, target.height),
-            bool(target.depth),
-            bool(target.stencil),
-        )
+        surface = Surface.of(target)
 
         def settings(state: tuple[PipelineState, DynamicState]) -> bytes:
-            return pack_settings(*state[0][1:], state[1], *surface)
+            return pack_settings(*state[0][1:], state[1], surface)
 
         texture_rows = rows.memo(self._texture)
         inputs = [span.input for span in batch.spans]
@@ -182,7 +180,10 @@ class Packer:
             max_lod=sampler.max_lod,
             lod_bias=sampler.lod_bias,
             compare=-1 if sampler.compare is None else sampler.compare,
-            border_color=sampler.border_color,
+            border_words=_border_words(sampler.border_color, base.layout),
+            samples=base.samples,
+            seamless=sampler.seamless and not texture.border,
+            anisotropy=sampler.anisotropy,
             swizzle=sampler.swizzle,
         )
         images = (image for level in texture.levels for image in level)
@@ -205,12 +206,20 @@ def _words(values: Iterable[int]) -> bytes:
     return pad(struct.pack(f"{len(words)}i", *words))
 
 
+def _border_words(color: tuple[float, ...], layout: Layout) -> tuple[int, ...]:
+    if layout.holds_integers:
+        return tuple(map(int, color))
+    return struct.unpack("4i", bytes((c_float * 4)(*color)))
+
+
 def _filtering(texture: TextureBinding) -> Filtering:
     sampler = texture.sampler
+    if sampler.anisotropy > 1:
+        return Filtering.ANISOTROPIC
     if len(texture.levels) > 1 or sampler.min_filter is not sampler.mag_filter:
         return Filtering.MIPMAPPED
     return Filtering.LINEAR if sampler.mag_filter is Filter.LINEAR else Filtering.NEAREST
 
 
 def _texture_key(textures: tuple[TextureBinding, ...]) -> TextureKey:
-    return TextureKey(textures[0].levels[0][0].layout, max(map(_filtering, textures)))
+    return TextureKey(textures[0].levels[0][0].layout.widest, max(map(_filtering, textures)))

@@ -19,9 +19,15 @@ class Printer:
     `samplers` has the suffix of each sampler's functions from `sampling.glsl`.
     """
 
-    def __init__(self, samplers: Sequence[str], lod_samplers: Container[int]) -> None:
+    def __init__(
+        self,
+        samplers: Sequence[str],
+        lod_samplers: Container[int],
+        integer_samplers: Container[int],
+    ) -> None:
         self._samplers = samplers
         self._lod_samplers = lod_samplers
+        self._integer_samplers = integer_samplers
         self._lines: list[str] = []
         self._numbers: dict[ir.Value | ir.Variable, int] = {}
         self._shared: list[dict[str, str]] = [{}]
@@ -177,13 +183,16 @@ class Printer:
                 call = f"fetch_texel{suffix}({at}, {texel}, {self.operand(level, lane)})"
             case ir.Size(level=level):
                 call = f"level_size{suffix}({at}, {self.operand(level, lane)})"
-        is_size = isinstance(instruction, ir.Size)
-        values = self.share("ivec3" if is_size else "vec4", call)
+        if isinstance(instruction, ir.Size):
+            values, kind = self.share("ivec3", call), ir.Kind.INT
+        elif instruction.sampler in self._integer_samplers:
+            values, kind = self.share("uvec4", call), ir.Kind.UINT
+        else:
+            values, kind = self.share("vec4", call), ir.Kind.FLOAT
         for i, result in enumerate(instruction.results):
-            text = f"{values}[{i}]"
-            if not is_size and result.kind is not ir.Kind.FLOAT:
-                text = expressions.from_word(f"float_bits({text})", result.kind)
-            self._define(result, lane, text)
+            self._define(
+                result, lane, expressions.reinterpreted(f"{values}[{i}]", kind, result.kind)
+            )
 
     def _lookup(self, sample: ir.Sample, lane: int) -> str:
         has_lod = sample.sampler in self._lod_samplers

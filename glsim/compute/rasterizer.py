@@ -108,7 +108,11 @@ class Rasterizer:
             kernels.resolve if batch.visibility else kernels.ordered,
             program,
             facts.keys(packed.textures, facts.fragment_samplers),
-            tuple((location, image.layout) for location, image in colors.items()),
+            kernels.Output(
+                tuple((location, image.layout) for location, image in colors.items()),
+                target.samples,
+                batch.has_early_tests,
+            ),
         )
         surfaces = self._bind_target(
             {
@@ -156,8 +160,9 @@ class Rasterizer:
         self._for_queue(kernel(kernels.clip, batch.has_shapes), Header.CLIP_DISPATCH)
         if batch.has_stipple:
             self._device.dispatch(kernel(kernels.stipple), 1)
+        samples = batch.target.samples if batch.visibility else 1
         for action in self._visibility_walks if batch.visibility else (Walk.BIN,):
-            self._for_queue(kernel(kernels.walk, action), Header.WALK_DISPATCH)
+            self._for_queue(kernel(kernels.walk, action, samples), Header.WALK_DISPATCH)
         self._for_each(kernel(kernels.collect), plan.layout["tiles"])
         self._for_queue(shade, Header.TILE_DISPATCH)
 

@@ -46,6 +46,14 @@ class VertexArray(Record):
     _fields_ = _ints("address stride components divisor conversion type size is_signed bgra")
 
 
+class DepthPlanes(IntEnum):
+    """Where the view volume ends in z."""
+
+    SYMMETRIC = 0
+    FROM_ZERO = auto()
+    NONE = auto()
+
+
 class Viewport(Record):
     """`bounds` has the first and the last pixel that a draw may touch."""
 
@@ -54,6 +62,7 @@ class Viewport(Record):
         ("guard", _float),
         ("bounds", _int * 4),
         ("centre", _float * 3),
+        ("depth_planes", _int),
     )
 
 
@@ -62,17 +71,26 @@ class Raster(Record):
 
     _fields_ = (
         ("modes", _int * 2),
-        *_ints("cull front_is_clockwise offset_modes stipple_period"),
+        *_ints("cull front_is_clockwise offset_modes first_vertex_provokes"),
         ("offset_factor", _float),
         ("offset_units", _float),
-        *_ints("smooth_lines point_shape program_point_size"),
+        *_ints("stipple_period smooth_lines point_shape program_point_size"),
         ("line_width", _float),
+        ("line_margin", _float),
         ("point_size", _float),
     )
 
 
 class DepthTest(Record):
-    _fields_ = _ints("compare write")
+    """`bounds` limit a fragment's depth."""
+
+    _fields_ = (*_ints("compare write"), ("bounds", _float * 2))
+
+
+class Multisample(Record):
+    """Unless it is enabled, the rest has no effect."""
+
+    _fields_ = _ints("enabled mask alpha_to_coverage alpha_to_one")
 
 
 class StencilTest(Record):
@@ -80,11 +98,13 @@ class StencilTest(Record):
 
 
 class Blend(Record):
+    """For each location, `write_masks` has four bits and `enabled` one."""
+
     _fields_ = (
-        *_ints("write_mask logic_op enabled equation_rgb"),
+        *_ints("write_masks srgb logic_op enabled"),
         *_ints("source_rgb destination_rgb source_alpha destination_alpha"),
         ("constant", _float * 4),
-        ("equation_alpha", _int),
+        *_ints("equation_rgb equation_alpha"),
     )
 
 
@@ -101,8 +121,9 @@ class Texture(Record):
         ("max_lod", _float),
         ("lod_bias", _float),
         ("compare", _int),
-        ("border_color", _float * 4),
+        ("border_words", _int * 4),
         ("swizzle", _int * 4),
+        *_ints("samples seamless anisotropy"),
     )
 
 
@@ -111,6 +132,7 @@ SETTINGS: dict[str, type[Record]] = {
     "VIEWPORT": Viewport,
     "RASTER": Raster,
     "DEPTH_TEST": DepthTest,
+    "MULTISAMPLE": Multisample,
     "FRONT_STENCIL": StencilTest,
     "BACK_STENCIL": StencilTest,
     "BLEND": Blend,
@@ -125,7 +147,7 @@ class Batch(Record):
         *_ints("draws search_step vertices primitives parts"),  # `primitives` includes the parts
         *_ints("view_vertices view_primitives view_tiles uniform_rows"),  # in each view
         *_ints("first_pixel"),  # of the batch's first view, in the target's images
-        *_ints("width height has_depth has_stencil has_counter"),
+        *_ints("width height has_depth has_stencil has_counter float_depth sample_reach"),
         *_ints("tiles tiles_wide cell_log2 greater_wins"),
         *_ints("positions varyings varying_rows point_size_slot primitive_records"),  # in scratch
         *_ints("roots tile_list clip_queue walk_queues stipple stipple_start"),  # in work

@@ -6,14 +6,14 @@ import moderngl
 import numpy as np
 
 from glsim.compute import bindings, records
-from glsim.compute.batching import MAX_VISIBILITY_PIXELS, Batch
+from glsim.compute.batching import MAX_VISIBILITY_SAMPLES, Batch
 from glsim.compute.bindings import Binding
 from glsim.compute.device import Device
 from glsim.compute.library import Library
 from glsim.compute.options import Options
 from glsim.compute.records import HEADER_WORDS, ROW, SIZE_CLASSES, Header
 from glsim.compute.source import POLYGON_SLOT
-from glsim.pipeline.storage import Words
+from glsim.pipeline.storage import Layout, Words
 
 # These keep the sums in walk.comp and stipple.comp within 32 bits.
 _MAX_PRIMITIVES = 3 << 19
@@ -51,7 +51,7 @@ class Scratch:
             bindings.SCRATCH: options.scratch_bytes * 11 // 16,
             bindings.MASKS: options.scratch_bytes * 4 // 16,
             bindings.RECORDS: options.scratch_bytes // 16,
-            bindings.WINNERS: 8 * MAX_VISIBILITY_PIXELS,
+            bindings.WINNERS: 8 * MAX_VISIBILITY_SAMPLES,
             bindings.WORK: 64 << 20,
         }
 
@@ -90,6 +90,8 @@ class Scratch:
             "has_depth": target.depth is not None,
             "has_stencil": target.stencil is not None,
             "has_counter": target.counter is not None,
+            "float_depth": target.depth is not None and target.depth.layout is Layout.DEPTH32F,
+            "sample_reach": 96 if target.samples > 1 else 0,  # in subpixels, from a pixel's centre
             "tiles": tiles,
             "tiles_wide": tiles_wide,
             "cell_log2": 0 if batch.visibility else tile_log2,
@@ -113,7 +115,7 @@ class Scratch:
             bindings.WORK: 4 * (stipple + primitives),
         }
         if batch.visibility:
-            sizes[bindings.WINNERS] = 8 * pixels
+            sizes[bindings.WINNERS] = 8 * pixels * target.samples
         else:
             sizes[bindings.MASKS] = 4 * tiles * layout["mask_words"]
         return Plan(layout, sizes)

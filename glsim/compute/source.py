@@ -25,6 +25,7 @@ class Filtering(IntEnum):
     NEAREST = 0
     LINEAR = 1
     MIPMAPPED = 2
+    ANISOTROPIC = 3
 
 
 class Walk(IntEnum):
@@ -49,6 +50,7 @@ class Dialect:
 
     arithmetic: Arithmetic = field(default_factory=Arithmetic)
     tile_log2: int = 4
+    cells_per_lane_log2: int = 4
     texel_reads: bool = False
     canary: bool = False
     reversed: bool = False
@@ -70,6 +72,7 @@ class KernelText:
 _ENUMS = (
     Filtering,
     Walk,
+    records.DepthPlanes,
     geometry.ComponentType,
     geometry.Conversion,
     geometry.Topology,
@@ -77,6 +80,7 @@ _ENUMS = (
     state.BlendFactor,
     state.Compare,
     state.Faces,
+    state.LogicOp,
     state.PointShape,
     state.PolygonMode,
     state.StencilOp,
@@ -124,11 +128,11 @@ def _constants() -> str:
     )
 
 
-def _expand(file: str, program: str) -> str:
+def _expand(text: str, program: str) -> str:
     def included(match: re.Match[str]) -> str:
-        return program if match[1] == "program" else _expand(match[1], program)
+        return _expand(program if match[1] == "program" else shaders.source(match[1]), program)
 
-    return re.sub(r'^#include "(.+)"$', included, shaders.source(file), flags=re.MULTILINE)
+    return re.sub(r'^#include "(.+)"$', included, text, flags=re.MULTILINE)
 
 
 def assemble(kernel: KernelText, dialect: Dialect) -> str:
@@ -139,6 +143,7 @@ def assemble(kernel: KernelText, dialect: Dialect) -> str:
     settings = {
         "GROUP_SIZE": 1 << 2 * dialect.tile_log2 if kernel.on_tiles else LINEAR_GROUP,
         "TILE_LOG2": dialect.tile_log2,
+        "CELLS_PER_LANE_LOG2": dialect.cells_per_lane_log2,
         "REVERSED": dialect.reversed,
         "CANARY": canary,
         "WRITES_SCRATCH": bindings.SCRATCH in writes,
@@ -160,6 +165,6 @@ def assemble(kernel: KernelText, dialect: Dialect) -> str:
             shaders.source("exact.glsl"),
             *(map(records.declare, _RECORDS) if bindings.RECORDS in buffers else ()),
             shaders.source("kernel.glsl"),
-            _expand(kernel.file, kernel.program),
+            _expand(shaders.source(kernel.file), kernel.program),
         ]
     )

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from glsim import shaders
 from glsim.compute import expressions
 from glsim.compute.printer import Printer
 from glsim.compute.source import Filtering, defines
@@ -20,7 +19,19 @@ class TextureKey(NamedTuple):
     filtering: Filtering
 
 
-_AXES = {TextureTarget.TEXTURE_1D: 1, TextureTarget.ARRAY_1D: 1, TextureTarget.TEXTURE_3D: 3}
+_AXES = {
+    TextureTarget.TEXTURE_1D: 1,
+    TextureTarget.ARRAY_1D: 1,
+    TextureTarget.BUFFER: 1,
+    TextureTarget.TEXTURE_3D: 3,
+}
+_MULTISAMPLED = (TextureTarget.MULTISAMPLE, TextureTarget.MULTISAMPLE_ARRAY)
+_WEIGHTS = {  # where they are taken, and which they are
+    Interpolation.SMOOTH: ("centre_of", "perspective"),
+    Interpolation.NOPERSPECTIVE: ("centre_of", "linear"),
+    Interpolation.SMOOTH_CENTROID: ("centroid_of", "perspective"),
+    Interpolation.NOPERSPECTIVE_CENTROID: ("centroid_of", "linear"),
+}
 _PER_PRIMITIVE = {System.FRONT_FACING: "is_front", System.PRIMITIVE_ID: "id"}
 _PER_PIXEL = {
     System.FRAG_X: "window.x",
@@ -68,18 +79,25 @@ def fragment_function(
     """Only the colours that `targets` has a location for are computed."""
     outputs = program.fragment.outputs
     colors = [
-        [outputs[4 * location + i] for i in range(1 if layout is Layout.UINT else 4)]
+        ([outputs[4 * location + i] for i in range(4)], output_type(layout))
         for location, layout in targets
     ]
+    zero, one = ir.Const(Kind.FLOAT, 0), ir.Const(Kind.FLOAT, 0x3F80_0000)
+    second = [outputs.get(4 * ir.SECOND_SOURCE + i, zero) for i in range(4)]
+    alpha = outputs[3] if 3 in outputs and outputs[3].kind is Kind.FLOAT else one
     builtins = {key: value for key, value in outputs.items() if isinstance(key, Builtin)}
     printer = _FragmentPrinter(program, textures)
     printer.print_body(
-        program.fragment.body, [*builtins.values(), *(each for color in colors for each in color)]
+        program.fragment.body,
+        [*builtins.values(), *second, alpha, *(each for color, _ in colors for each in color)],
     )
     written = {key: printer.operand(value) for key, value in builtins.items()}
     fields = [
-        *(_color(printer, color) for color in colors),
-        written.get(Builtin.DEPTH) or printer.read_system(System.FRAG_Z, 0),
+        *(_color(printer, *color) for color in colors),
+        _color(printer, second, "vec4"),
+        printer.operand(alpha),
+        "true" if Builtin.DEPTH in written else "false",
+        written.get(Builtin.DEPTH, "ZERO"),
         f"{written[Builtin.STENCIL]} & 255" if Builtin.STENCIL in written else "-1",
         written.get(Builtin.DISCARD, "false"),
     ]
@@ -91,16 +109,16 @@ def fragment_function(
 
 
 def output_type(layout: Layout) -> str:
-    return "uint" if layout is Layout.UINT else "vec4"
+    return "uvec4" if layout.holds_integers else "vec4"
 
 
-def _color(printer: Printer, components: Sequence[ir.Operand]) -> str:
-    """One word, or four floats. A value of the other kind gives its bits."""
-    values = [(printer.operand(each), each.kind) for each in components]
-    if len(values) == 1:
-        return expressions.to_word(*values[0])
-    floats = (text if kind is Kind.FLOAT else f"load_float(uint({text}))" for text, kind in values)
-    return f"vec4({', '.join(floats)})"
+def _color(printer: Printer, components: Sequence[ir.Operand], glsl_type: str) -> str:
+    """A value of the other kind gives its bits."""
+    kind = Kind.FLOAT if glsl_type == "vec4" else Kind.UINT
+    texts = (
+        expressions.reinterpreted(printer.operand(each), each.kind, kind) for each in components
+    )
+    return f"{glsl_type}({', '.join(texts)})"
 
 
 def _suffix(target: TextureTarget, key: TextureKey) -> str:
@@ -111,7 +129,7 @@ def _sampling(program: Program, textures: Sequence[TextureKey | None]) -> str:
     """One copy of `sampling.glsl` for each kind of texture."""
     pairs = zip(program.samplers, textures, strict=True)
     kinds = dict.fromkeys((sampler.target, key) for sampler, key in pairs if key is not None)
-    text = shaders.source("texture.glsl") if kinds else ""
+    text = '#include "texture.glsl"\n' if kinds else ""
     for target, key in kinds:
         values = {
             "NAMED(name)": f"name##{_suffix(target, key)}",
@@ -119,10 +137,11 @@ def _sampling(program: Program, textures: Sequence[TextureKey | None]) -> str:
             "IS_ARRAY": target in (TextureTarget.ARRAY_1D, TextureTarget.ARRAY_2D),
             "IS_CUBE": target is TextureTarget.CUBE,
             "IS_RECTANGLE": target is TextureTarget.RECTANGLE,
+            "IS_MULTISAMPLED": target in _MULTISAMPLED,
             "LAYOUT": key.layout,
             "FILTERING": key.filtering,
         }
-        text += defines(values) + shaders.source("sampling.glsl")
+        text += defines(values) + '#include "sampling.glsl"\n'
         text += "".join(f"#undef {name.partition('(')[0]}\n" for name in values)
     return text
 
@@ -132,7 +151,8 @@ class _StagePrinter(Printer):
         pairs = zip(program.samplers, textures, strict=True)
         super().__init__(
             [_suffix(sampler.target, key) if key else "" for sampler, key in pairs],
-            {i for i, key in enumerate(textures) if key and key.filtering is Filtering.MIPMAPPED},
+            {i for i, key in enumerate(textures) if key and key.filtering >= Filtering.MIPMAPPED},
+            {i for i, key in enumerate(textures) if key and key.layout.holds_integers},
         )
         self.program = program
 
@@ -152,20 +172,21 @@ class _FragmentPrinter(_StagePrinter):
     def read_input(self, slot: int, kind: Kind, lane: int) -> str:
         interpolation = self.program.varyings[slot]
         if interpolation is Interpolation.FLAT:
-            return expressions.from_word(self._corner_word(slot, 2), kind)
-        words = ", ".join(self._corner_word(slot, corner) for corner in range(3))
+            return expressions.from_word(self._corner_word(slot, "primitive.provoking"), kind)
+        words = ", ".join(self._corner_word(slot, corner) for corner in "012")
         values = self.share("vec3", f"uintBitsToFloat(uvec3({words}))")
-        weights = "perspective" if interpolation is Interpolation.SMOOTH else "linear"
-        return f"weigh({values}, {self._fragment(lane)}.{weights})"
+        place, weights = _WEIGHTS[interpolation]
+        return f"weigh({values}, {self._fragment(lane, place)}.{weights})"
 
     def read_system(self, system: System, lane: int) -> str:
         if system in _PER_PRIMITIVE:
             return f"primitive.{_PER_PRIMITIVE[system]}"
         return f"{self._fragment(lane)}.{_PER_PIXEL[system]}"
 
-    def _corner_word(self, slot: int, corner: int) -> str:
+    def _corner_word(self, slot: int, corner: str) -> str:
         address = f"varying_address(primitive.corners[{corner}], {slot // 4})"
         return f"{self.share('uvec4', f'read_scratch({address})')}[{slot % 4}]"
 
-    def _fragment(self, lane: int) -> str:
-        return self.share("Fragment", f"interpolate(primitive, piece, lane_pixel(pixel, {lane}))")
+    def _fragment(self, lane: int, place: str = "centre_of") -> str:
+        position = f"{place}(draw, piece, lane_pixel(pixel, {lane}))"
+        return self.share("Fragment", f"interpolate(draw, primitive, piece, {position})")

@@ -13,6 +13,7 @@ import numpy as np
 
 from glsim.compute.device import Device
 from glsim.compute.heap import Heap, Slot
+from glsim.pipeline.commands import CopyImage
 from glsim.pipeline.storage import Box, Buffer, Image, Words
 
 _KEPT_RANGES = 4096
@@ -113,12 +114,23 @@ class Images:
         if slot := self._slots.get(image):
             self._upload_box(self.heap.buffer, slot.address, image, box, texels)
 
+    def copy(self, command: CopyImage) -> None:
+        source, source_layer, destination, destination_layer, layers = command
+        layer = _byte_size(source) // source.depth
+        self._device.copy(
+            self.surface(source),
+            self.surface(destination, keep=layers < destination.depth),
+            layers * layer,
+            destination_layer * layer,
+            source_layer * layer,
+        )
+
     def read(self, image: Image, box: Box) -> Words:
         if image not in self._surfaces:
             return self._on_host(image)[box.slices].copy()
         # One read takes the box's whole rows or, if it has several layers, its whole layers.
         y, rows = (box.y, box.height) if box.depth == 1 else (0, image.height)
-        pitch = image.width * image.layout.words
+        pitch = image.width * image.words
         first = (box.z * image.height + y) * pitch
         words = self._device.read(self._surfaces[image], first, box.depth * rows * pitch)
         texels = words.reshape(box.depth, rows, image.width, -1)
@@ -154,7 +166,7 @@ class Images:
         for z in range(box.depth):
             for y in range(0, box.height, rows_at_once):
                 first = ((box.z + z) * image.height + box.y + y) * image.width + box.x
-                offset = 4 * image.layout.words * first
+                offset = 4 * image.words * first
                 self._upload(buffer, address + offset, texels[z, y : y + rows_at_once])
 
     def _upload(self, buffer: moderngl.Buffer, address: int, texels: Words) -> None:
@@ -163,4 +175,4 @@ class Images:
 
 
 def _byte_size(image: Image) -> int:
-    return 4 * image.layout.words * image.width * image.height * image.depth
+    return 4 * image.words * image.width * image.height * image.depth

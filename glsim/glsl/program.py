@@ -30,6 +30,9 @@ class TextureTarget(Enum):
     RECTANGLE = "2DRect"
     ARRAY_1D = "1DArray"
     ARRAY_2D = "2DArray"
+    BUFFER = "Buffer"
+    MULTISAMPLE = "2DMS"
+    MULTISAMPLE_ARRAY = "2DMSArray"
 
 
 @dataclass(frozen=True, slots=True)

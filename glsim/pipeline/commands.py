@@ -19,7 +19,7 @@ class Draw(NamedTuple):
 
 
 class Clear(NamedTuple):
-    """In `rect` of each layer, the bits under `mask` become those of `texel`."""
+    """In every layer and sample of `rect`, the bits under `mask` become those of `texel`."""
 
     image: Image
     rect: Rect  # within the image
@@ -39,10 +39,20 @@ class WriteImage(NamedTuple):
     texels: Words  # (depth, height, width, words), which nobody may write to
 
 
+class CopyImage(NamedTuple):
+    """Copies whole layers between two images whose layers have one shape."""
+
+    source: Image
+    source_layer: int
+    destination: Image
+    destination_layer: int
+    layers: int = 1
+
+
 class Evict(NamedTuple):
     """Frees an image's memory on the device. Its texels come back when a draw needs them."""
 
     image: Image
 
 
-type Command = Draw | Clear | WriteBuffer | WriteImage | Evict
+type Command = Draw | Clear | WriteBuffer | WriteImage | CopyImage | Evict

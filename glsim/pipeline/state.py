@@ -72,6 +72,10 @@ class BlendFactor(IntEnum):
     CONSTANT_ALPHA = auto()
     ONE_MINUS_CONSTANT_ALPHA = auto()
     SRC_ALPHA_SATURATE = auto()
+    SRC1_COLOR = 16
+    ONE_MINUS_SRC1_COLOR = auto()
+    SRC1_ALPHA = auto()
+    ONE_MINUS_SRC1_ALPHA = auto()
 
 
 class BlendEquation(IntEnum):
@@ -115,6 +119,11 @@ class RasterState(Block):
     smooth_lines: bool = False
     point_shape: PointShape = PointShape.ALIASED
     program_point_size: bool = False
+    first_vertex_provokes: bool = False
+    depth_clamp: bool = False
+    depth_zero_to_one: bool = False  # the view volume's near plane is z = 0, and not z = −w
+    flip_y: bool = False  # which also turns a triangle's winding round
+    multisample: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +152,11 @@ class DepthStencilState(Block):
 
 @dataclass(frozen=True, eq=False)
 class BlendState(Block):
-    """A logic op other than None takes the place of blending. Bit 0 of the mask is red."""
+    """A logic op other than None takes the place of blending. Bit 0 of the mask is red.
+
+    `enabled` and `color_mask` are for every location. `blended_locations` has a bit for each, and
+    `location_masks` four, which can only turn blending or a channel off there.
+    """
 
     enabled: bool = False
     source_rgb: BlendFactor = BlendFactor.ONE
@@ -154,6 +167,11 @@ class BlendState(Block):
     equation_alpha: BlendEquation = BlendEquation.FUNC_ADD
     logic_op: LogicOp | None = None
     color_mask: int = 0b1111
+    blended_locations: int = 0xFF
+    location_masks: int = 0xFFFF_FFFF
+    srgb: bool = False  # whether an SRGB8 target is decoded and encoded, or is like UNORM8
+    alpha_to_coverage: bool = False
+    alpha_to_one: bool = False
 
 
 class PipelineState(NamedTuple):
@@ -191,3 +209,4 @@ class DynamicState(NamedTuple):
     line_width: float = 1.0
     point_size: float = 1.0
     stipple_period: int = 0  # 16 × the line stipple's factor, or 0 with stipple off
+    sample_mask: int = 0b1111

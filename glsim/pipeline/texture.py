@@ -39,8 +39,10 @@ class Sampler(NamedTuple):
     max_lod: float = 1000.0
     lod_bias: float = 0.0
     border_color: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)  # stands for a texel
-    compare: Compare | None = None  # only for DEPTH24
+    compare: Compare | None = None  # only for depth
     swizzle: tuple[Swizzle, ...] = (Swizzle.RED, Swizzle.GREEN, Swizzle.BLUE, Swizzle.ALPHA)
+    seamless: bool = False  # for a cube map
+    anisotropy: int = 1  # the most taps, up to MAX_ANISOTROPY
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,8 @@ class TextureBinding:
     """`levels[level][face]`, from the base level, with six faces for a cube and otherwise one.
 
     The images share a layout other than UINT, and none is in the draw's target. With `border` 1,
-    each has an extra texel at both ends of each axis that is filtered.
+    each has an extra texel at both ends of each axis that is filtered. An integer texture has
+    nearest filters, no anisotropy, and ints for a border colour. A buffer texture is one row.
     """
 
     levels: tuple[tuple[Image, ...], ...]

@@ -17,11 +17,11 @@ DIALECTS = {
     "gpu": Dialect(Arithmetic(False, "fma", "fma")),
     "portable": Dialect(Arithmetic(True, "double", "double"), reversed=True),
 }
-TEXTURE_LAYOUTS = [layout for layout in Layout if layout is not Layout.UINT]
+TEXTURE_LAYOUTS = sorted({layout.widest for layout in Layout} - {Layout.UINT})
 
 _VERTEX = """#version 330
 in vec4 position; in ivec2 number; uniform mat4 matrices[3]; uniform sampler2D heights;
-noperspective out vec2 linear; flat out ivec2 which; out vec3 place;
+noperspective out vec2 linear; flat out ivec2 which; centroid out vec3 place;
 void main() {
     gl_Position = matrices[number.x % 3] * position + textureLod(heights, position.xy, 1.5);
     gl_PointSize = float(gl_VertexID >> gl_InstanceID);
@@ -31,7 +31,8 @@ void main() {
 _FRAGMENT = """#version 330
 uniform sampler1D a; uniform sampler3D b; uniform samplerCube c; uniform sampler2DRect d;
 uniform sampler1DArray e; uniform sampler2DArrayShadow f; uniform bool flag;
-noperspective in vec2 linear; flat in ivec2 which; in vec3 place;
+uniform sampler2DMSArray g; uniform samplerBuffer h;
+noperspective in vec2 linear; flat in ivec2 which; centroid in vec3 place;
 layout(location = 0) out vec4 first; layout(location = 1) out vec4 second;
 layout(location = 2) out uint third;
 void main() {
@@ -43,23 +44,27 @@ void main() {
     if (!gl_FrontFacing) discard;
     first = texture(a, at.x) + textureOffset(b, at, ivec3(1)) + texture(c, at) + texture(d, linear);
     second = texelFetch(e, which, 0) * texture(f, vec4(at, values[which.y])) + gl_FragCoord;
+    second += texelFetch(g, which.xyx, 1) + texelFetch(h, which.x);
     third = uint(textureSize(b, gl_PrimitiveID).z) ^ floatBitsToUint(gl_PointCoord.x);
     gl_FragDepth = fwidth(dFdy(at.z));
 }
 """
-COLORS = ((0, Layout.UNORM8), (1, Layout.FLOAT32), (2, Layout.UINT))
+COLOR_LAYOUTS = [layout for layout in Layout if not layout.name.startswith("DEPTH")]
 
 
 @cache
 def all_kernels():
     program = link_sources(_VERTEX, _FRAGMENT)
-    texts = [kernels.fill(), kernels.stipple(), kernels.collect(), *map(kernels.walk, Walk)]
+    texts = [kernels.fill(), kernels.stipple(), kernels.collect()]
+    texts += [kernels.walk(action, samples) for action in Walk for samples in (1, 4)]
     texts += [self_test.kernel_text(), self_test.wide_atomics_text()]
     texts += [make(shapes) for make in (kernels.setup, kernels.clip) for shapes in (False, True)]
     for i, key in enumerate(product(TEXTURE_LAYOUTS, Filtering)):
         keys = (TextureKey(*key),) * len(program.samplers)
         shade = (kernels.resolve, kernels.ordered)[i % 2]
-        texts += [kernels.vertex(program, keys, i % 2 == 0), shade(program, keys, COLORS)]
+        colors = tuple((k, COLOR_LAYOUTS[(i // 2 * 3 + k) % len(COLOR_LAYOUTS)]) for k in range(3))
+        output = kernels.Output(colors, samples=4 if i % 3 else 1, early_tests=i % 4 == 1)
+        texts += [kernels.vertex(program, keys, i % 2 == 0), shade(program, keys, output)]
     return texts
 
 

@@ -10,11 +10,11 @@ from tests.support.commands import compute_backend
 from tests.support.drawing import draw, rectangle, window
 from tests.support.harness import render
 
-_DEFINITION = "uint to_depth24("
+_DEFINITION = "uint stored_depth("
 _WRAPPED = """
-uint sound_depth24(float depth);
-uint to_depth24(float depth) { return sound_depth24(depth) ^ uint(depth == 0.25); }
-uint sound_depth24("""
+uint sound_depth(float depth);
+uint stored_depth(float depth) { return sound_depth(depth) ^ uint(depth == 0.25); }
+uint sound_depth("""
 
 
 def flip_a_bit(source):

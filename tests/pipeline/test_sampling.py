@@ -203,7 +203,7 @@ def test_offsets_and_fetches_count_texels_and_a_fetch_outside_gives_zeros():
 
 
 @st.composite
-def bindings(draw, target, layout):
+def bindings(draw, target, layout, anisotropic):
     noise, axes = Noise(draw(seeds)), 2 if target is T.CUBE else DIMENSIONS[target][1]
     size = [
         draw(of([8, 5, 1, 2, 13])) for _ in range(2 if target is T.CUBE else DIMENSIONS[target][0])
@@ -218,19 +218,21 @@ def bindings(draw, target, layout):
         faces = range(6 if target is T.CUBE else 1)
         return tuple(Image(layout, *shape, texels(noise, layout, *shape[::-1])) for _ in faces)
 
+    filters = st.just(Filter.NEAREST) if layout.holds_integers else of(Filter)
+    is_depth = layout in (Layout.DEPTH24, Layout.DEPTH32F)
     sampler = st.builds(
         Sampler,
-        mag_filter=of(Filter),
-        min_filter=of(Filter),
-        mip_filter=of(Filter),
+        mag_filter=filters,
+        min_filter=filters,
+        mip_filter=filters,
+        seamless=st.booleans(),
+        anisotropy=of([1, 2, 16] if anisotropic else [1]),
         wrap=st.tuples(*[of(Wrap)] * 3),
         min_lod=of([-1000, 0, 0.5, 1.25]),
         max_lod=of([1000, 1.5, -1]),
         lod_bias=of([0, 0.3, -2]),
         border_color=st.tuples(*[of([0.3, 0, 1, -2])] * 4),
-        compare=of(Compare)
-        if layout is Layout.DEPTH24 and target is not T.TEXTURE_3D
-        else st.none(),
+        compare=of(Compare) if is_depth and target is not T.TEXTURE_3D else st.none(),
         swizzle=st.just(tuple(Swizzle)[:4]) | st.tuples(*[of(Swizzle)] * 4),
     )
     levels = tuple(map(level, range(min(count, max(size[:axes]).bit_length()))))
@@ -240,15 +242,18 @@ def bindings(draw, target, layout):
 @pytest.mark.parametrize(
     ("target", "layout"),
     [
-        *[(target, Layout.FLOAT32) for target in T],
+        *[(target, Layout.FLOAT32) for target in DIMENSIONS],
         *[(T.TEXTURE_2D, Layout.UNORM8), (T.TEXTURE_2D, Layout.DEPTH24)],
         *[(T.CUBE, Layout.DEPTH24), (T.TEXTURE_3D, Layout.DEPTH24)],
+        *[(T.TEXTURE_2D, Layout.SRGB8), (T.ARRAY_2D, Layout.DEPTH32F), (T.CUBE, Layout.UINT8)],
+        (T.ARRAY_1D, Layout.INT32),
     ],
     ids=lambda value: value.name,
 )
 @given(data=st.data())
 def test_backends_agree_on_any_texture_and_sampler(target, layout, data):
-    binding, noise = data.draw(bindings(target, layout)), Noise(data.draw(seeds))
+    anisotropic = layout is Layout.FLOAT32 and target in (T.TEXTURE_2D, T.CUBE, T.ARRAY_1D)
+    binding, noise = data.draw(bindings(target, layout, anisotropic)), Noise(data.draw(seeds))
     smooth, on_edges = noise.uniform(-2, 3, 200, 4), noise.integers(-16, 33, 200, 4) / 16
     at = noise.spoiled(np.concatenate([smooth, on_edges]) * (5 if target is T.RECTANGLE else 1), 16)
     dx, dy = noise.spoiled(

@@ -12,11 +12,13 @@ _LAYOUTS = (Layout.UNORM8, Layout.FLOAT32, Layout.FLOAT32, Layout.FLOAT32)
 
 
 @st.composite
-def _frames(draw, *, steers_tests=False, counted=True, geometry=None, **states):
+def _frames(
+    draw, *, steers_tests=False, counted=True, geometry=None, layouts=_LAYOUTS, samples=1, **states
+):
     """(commands, target). `states` has a strategy for each of `command`'s blocks that is to vary,
     and `geometry` has arguments for `strategies.geometries`. Counting samples rules out the
     visibility path."""
-    target = draw(strategies.targets(_LAYOUTS, counted))
+    target = draw(strategies.targets(layouts, counted, samples))
 
     def probe(geometry, **state):  # Hypothesis reports this call, which is shorter than the IR.
         return command(raster_probe(steers_tests), geometry, target, **state)

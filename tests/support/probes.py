@@ -87,7 +87,8 @@ def sampling_probe(target, shadow):
 def raster_probe(steers_tests=False):
     """Attribute 0 is the position, and attribute 1 a colour, which goes to location 0.
 
-    Locations 1 to 3 get every other input of a fragment, and some derivatives. Attribute 2 is the
+    Locations 1 to 3 get every other input of a fragment, and some derivatives. The second source
+    has centroid varyings. Attribute 2 is the
     point size, the edge flag and a stencil reference. With `steers_tests`, the fragment shader
     discards, and writes depth and that reference.
     """
@@ -97,7 +98,9 @@ def raster_probe(steers_tests=False):
         Builtin.POINT_SIZE: size,
         Builtin.EDGE_FLAG: v.compute(Op.LESS, Kind.BOOL, _ZERO, edge),
     }
-    vertex = v.shader([*color, *color[:2], v.compute(Op.CONVERT, Kind.INT, stencil)], builtins)
+    vertex = v.shader(
+        [*color, *color[:2], v.compute(Op.CONVERT, Kind.INT, stencil), *color[2:]], builtins
+    )
     varyings = (Interpolation.SMOOTH,) * 4 + (Interpolation.NOPERSPECTIVE,)
 
     f = Builder()
@@ -115,4 +118,15 @@ def raster_probe(steers_tests=False):
         steering[Builtin.DEPTH] = color[2]
         steering[Builtin.STENCIL] = f.inputs(6, 1, Kind.INT)[0]
     varyings += (Interpolation.FLAT,) * 2
-    return Program(vertex, f.shader(slots, steering), (0, 1, 2), varyings, (), b"")
+    varyings += (Interpolation.SMOOTH_CENTROID, Interpolation.NOPERSPECTIVE_CENTROID)
+    second = dict(enumerate([*f.inputs(7, 2), color[1], color[0]], 4 * ir.SECOND_SOURCE))
+    return Program(vertex, f.shader(slots, steering | second), (0, 1, 2), varyings, (), b"")
+
+
+@cache
+def copying_probe():
+    """Attribute 0 is the position, and the words of attribute 1 go to all eight locations."""
+    v, f = Builder(), Builder()
+    vertex = v.shader(v.inputs(4, 4, Kind.UINT), zip(ir.POSITION, v.inputs(0, 4), strict=True))
+    fragment = f.shader(f.inputs(0, 4, Kind.UINT) * 8)
+    return Program(vertex, fragment, (0, 1), (Interpolation.FLAT,) * 4, (), b"")

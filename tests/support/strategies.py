@@ -37,6 +37,7 @@ LINES = (Topology.LINES, Topology.LINE_STRIP, Topology.LINE_LOOP)
 of = st.sampled_from
 seeds = st.integers(0, 2**32)
 sizes = of([(32, 32), (37, 21), (1, 1), (70, 3), (16, 50)])
+_seldom = of([False, False, False, True])
 _bytes = of([255, 0, 1, 0x0F, 0xAA, 254])
 _widths = of([1, 2, 3, 1.5, 2.5, 4.3, 11, 0.1, 300, math.nan])
 
@@ -52,6 +53,11 @@ raster_states = st.builds(
     smooth_lines=st.booleans(),
     point_shape=of(PointShape),
     program_point_size=st.booleans(),
+    first_vertex_provokes=st.booleans(),
+    depth_clamp=_seldom,
+    depth_zero_to_one=_seldom,
+    flip_y=_seldom,
+    multisample=of([True, True, True, False]),
 )
 filled_raster_states = raster_states.map(
     lambda state: state.changed(front_mode=PolygonMode.FILL, back_mode=PolygonMode.FILL)
@@ -86,6 +92,11 @@ blend_states = st.builds(
     equation_alpha=of(BlendEquation),
     logic_op=of([None] * 48 + list(LogicOp)),
     color_mask=of([15] * 16 + list(range(15))),
+    blended_locations=of([0xFF, 0xFF, 0b0101]),
+    location_masks=of([0xFFFF_FFFF, 0xFFFF_FFFF, 0x7E9B]),
+    srgb=st.booleans(),
+    alpha_to_coverage=_seldom,
+    alpha_to_one=_seldom,
 )
 
 
@@ -110,26 +121,33 @@ def dynamic_states(width, height):
         line_width=_widths,
         point_size=_widths,
         stipple_period=of([0, 16, 48, 4096]),
+        sample_mask=of([15, 15, 15, 6, 0]),
     )
 
 
 def texels(noise, layout, *shape):
     """Texels of any value, special floats too."""
-    if layout is Layout.FLOAT32:
+    if layout.widest is Layout.INT32:
+        return noise.words(*shape, 4)
+    if layout is Layout.DEPTH32F:
+        return noise.uniform(0, 1, *shape, 1).astype(np.float32).view(np.uint32)
+    if layout.widest is Layout.FLOAT32:
         return noise.spoiled(noise.uniform(-1, 2, *shape, 4), one_in=16).view(np.uint32)
-    return noise.words(*shape, 1) >> {Layout.UNORM8: 0, Layout.DEPTH24: 8, Layout.UINT: 24}[layout]
+    return noise.words(*shape, 1) >> {Layout.DEPTH24: 8, Layout.UINT: 24}.get(layout, 0)
 
 
 @st.composite
-def targets(draw, layouts, counted):
+def targets(draw, layouts, counted, samples=1):
     """With a colour image for each layout, and with noise in every image."""
     (width, height), noise = draw(sizes), Noise(draw(seeds))
 
     def image(layout):
-        return Image(layout, width, height, initial=texels(noise, layout, 1, height, width))
+        words = texels(noise, layout, 1, height, width * samples).reshape(1, height, width, -1)
+        return Image(layout, width, height, initial=words, samples=samples)
 
     colors, counter = tuple(map(image, layouts)), Image(Layout.UINT, 1) if counted else None
-    return Target(width, height, colors, image(Layout.DEPTH24), image(Layout.UINT), counter)
+    depth = image(draw(of([Layout.DEPTH24, Layout.DEPTH32F])))
+    return Target(width, height, colors, depth, image(Layout.UINT), counter, samples=samples)
 
 
 @st.composite
@@ -139,6 +157,8 @@ def clears(draw, target):
     rect = draw(of([whole, Rect(target.width // 3, target.height // 2, 1 + target.width // 2, 1)]))
     texel = texels(Noise(draw(seeds)), image.layout).tolist()
     mask = [draw(of([0xFFFF_FFFF, 0xFF00_00FF, 0])) for _ in texel]
+    if image.layout is Layout.DEPTH32F:  # Only some of its bits would not be a depth.
+        mask = [0xFFFF_FFFF]
     return Clear(image, rect, tuple(texel), tuple(mask))
 
 
