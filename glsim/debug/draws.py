@@ -55,7 +55,7 @@ class DrawSummary:
             ("Depth and stencil", list(_block(tests))),
             ("Blending", list(_block(blend))),
         ]
-        for stage, source in getattr(draw.pipeline.program, "sources", ()):
+        for stage, source in draw.pipeline.program.sources:
             sections.append((f"{stage.name.capitalize()} shader", [("source", source)]))
         return [(title, rows) for title, rows in sections if rows]
 

@@ -46,8 +46,8 @@ def find_fault(actual: Picture, golden: Path, evidence: Path | None) -> str | No
             y, x = map(int, np.unravel_index(differs.argmax(), differs.shape))
             pictures["Difference"], pixel = difference(expected, differs), (x, y)
             fault = (
-                f"{differs.sum()} of {differs.size} pixels differ from {golden}. The first, {pixel} "
-                f"from the top left, is {tuple(actual[y, x].tolist())}, and should be "
+                f"{differs.sum()} of {differs.size} pixels differ from {golden}. The first, "
+                f"{pixel} from the top left, is {tuple(actual[y, x].tolist())}, and should be "
                 f"{tuple(expected[y, x].tolist())}."
             )
         else:

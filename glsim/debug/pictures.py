@@ -32,15 +32,17 @@ def picture_of(texels: Words, layout: Layout) -> Picture:
     """Of the first sample. Layers are stacked, the first at the bottom. An integer is a heat
     colour, which is white from 8."""
     rows = texels.reshape(-1, *texels.shape[2:])[::-1, :, : layout.words]
-    if layout.is_integer:
+    if layout.holds_integers:
         return _HEAT[np.minimum(rows[..., 0], len(_HEAT) - 1)]
-    if layout is Layout.DEPTH24:
-        return _depth_picture(formats.from_texels(rows, layout)[..., 0])
-    if layout is Layout.DEPTH32F:
-        return _depth_picture(rows.view(np.float32)[..., 0].astype(np.float64))
+    if layout in (Layout.DEPTH24, Layout.DEPTH32F):
+        return _depth_picture(depths_of(rows, layout)[..., 0])
     if layout.words == 1:
         return formats.texels_to_bytes(rows)
     return formats.to_fixed(formats.from_texels(rows, Layout.FLOAT32), 255).astype(np.uint8)
+
+
+def depths_of(texels: Words, layout: Layout) -> formats.Numbers:
+    return formats.from_texels(texels, layout if layout is Layout.DEPTH24 else Layout.FLOAT32)
 
 
 def _depth_picture(depth: formats.Numbers) -> Picture:

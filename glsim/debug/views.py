@@ -52,7 +52,7 @@ def _outlined(draw: Draw, canvas: Image) -> Iterator[Draw]:
             raster.changed(front_mode=line, back_mode=line, offset_fill=False, offset_line=True),
             DepthStencilState.of(
                 depth_test=tests.depth_test,
-                depth_write=False,
+                depth_write=tests.depth_write,  # or a later surface behind it would cover it
                 compare=Compare.GEQUAL if toward > 0 else Compare.LEQUAL,
             ),
             BlendState.of(),
