@@ -4,7 +4,7 @@ import sys
 
 import cyclopts
 
-from benchmarks import calls, scenes  # noqa: F401  (importing them registers their benchmarks)
+from benchmarks import calls, classic, scenes, tracing  # noqa: F401  (they register benchmarks)
 from benchmarks.measure import measure
 from benchmarks.registry import BENCHMARKS, Scale
 from benchmarks.report import report

@@ -1,6 +1,6 @@
 """The evaluators' polynomial maps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -64,11 +64,12 @@ def enabled_maps(state: State, dimensions: int) -> Maps | None:
     return Maps(tuple(maps.items()), auto_normal) if locations.POSITION in maps else None
 
 
-def _axis(name: str, start: float, end: float, stride: int, order: int, size: int) -> Axis:
+def _axis(name: str, prefix: str, size: int, arguments: Sequence[Any]) -> Axis:
+    start, end, stride, order = arguments
     if start == end:
         raise InvalidValue(f"`{name}1` and `{name}2` are both {start}, so the domain is empty.")
-    check_range(order, 1, MAX_EVAL_ORDER, f"{name}order")
-    check_range(stride, size, INT_MAX, f"{name}stride")
+    check_range(order, 1, MAX_EVAL_ORDER, f"{prefix}order")
+    check_range(stride, size, INT_MAX, f"{prefix}stride")
     return Axis(order, start, end)
 
 
@@ -87,7 +88,8 @@ class _MapSetter:
         *numbers, points = arguments
         size = len(choose(_TARGETS[len(numbers) // 4], target, "target").initial)
         along_u, along_v = numbers[:4], numbers[4:] or (0.0, 1.0, size, 1)
-        u, v = _axis("u", *along_u, size), _axis("v", *along_v, size)  # type: ignore[call-arg]
+        u = _axis("u", "u" if numbers[4:] else "", size, along_u)
+        v = _axis("v", "v", size, along_v)
         places = np.add.outer(np.arange(u.n) * along_u[2], np.arange(v.n) * along_v[2])
         places = np.add.outer(places, np.arange(size)).reshape(-1)
         values = as_numbers(points, "points", int(places[-1]) + 1, self.dtype)[places]

@@ -22,20 +22,22 @@ _TYPES = {
 }
 
 
-def _by_count(name: str, *counts: int) -> Callable[..., None]:
-    functions = {count: getattr(calls, f"{name}{count}d") for count in counts}
-
+def by_count(name: str, functions: dict[int, Callable[..., None]]) -> Callable[..., None]:
     def call(*values: Any) -> None:
         """Takes the components, or one sequence of them."""
         if len(values) == 1 and hasattr(values[0], "__len__"):
             values = values[0]
         if len(values) not in functions:
-            wanted = " or ".join(map(str, counts))
+            wanted = " or ".join(map(str, functions))
             raise ArgumentError(f"{name} takes {wanted} components, not {len(values)}.")
         functions[len(values)](*values)
 
     call.__name__ = call.__qualname__ = name
     return call
+
+
+def _by_count(name: str, *counts: int) -> Callable[..., None]:
+    return by_count(name, {count: getattr(calls, f"{name}{count}d") for count in counts})
 
 
 glVertex = _by_count("glVertex", 2, 3, 4)

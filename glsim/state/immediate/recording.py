@@ -38,6 +38,7 @@ class Recording:
         self.name, self.executes = name, executes
         self.scratch = copy(state)
         self.scratch.immediate = Immediate()
+        self.in_block = False
         self._steps: list[Step] = []
         self._restart()
 
@@ -49,16 +50,16 @@ class Recording:
         self._end = 0  # of the whole blocks' vertices
         self._topology: Topology | None = None  # of a block that has begun since the last cut
 
-    @property
-    def in_block(self) -> bool:
-        return self._topology is not None
-
     def begin(self, topology: Topology) -> None:
-        if self._topology is not None or len(self._stream.positions) > self._end:
+        if self.in_block:  # an error, unless a list that was called has ended the block
+            self.add(Step("glBegin", False, begin, (topology,)))
+            return
+        if len(self._stream.positions) > self._end:
             self._cut()
-        self._topology = topology
+        self._topology, self.in_block = topology, True
 
     def end(self) -> None:
+        self.in_block = False
         if self._topology is None:
             self.add(Step("glEnd", True, end))
             return

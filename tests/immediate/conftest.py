@@ -1,0 +1,1 @@
+from tests.gl.conftest import core, either, gl, recorder  # noqa: F401
