@@ -48,6 +48,10 @@ _DEFAULT_VALUES = {
 }
 
 
+def default_value(location: int) -> bytes:
+    return _DEFAULT_VALUES.get(location, DEFAULT_VALUE)
+
+
 class Pointer(NamedTuple):
     """What one glVertexAttribPointer call set."""
 
@@ -149,7 +153,7 @@ class CurrentValues(dict[int, bytes]):
     """Four words for each attribute location."""
 
     def __missing__(self, location: int) -> bytes:
-        value = self[location] = _DEFAULT_VALUES.get(location, DEFAULT_VALUE)
+        value = self[location] = default_value(location)
         return value
 
 
