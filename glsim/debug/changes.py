@@ -68,6 +68,7 @@ _RENAMES = [
         r"^depth stencil (depth|stencil)": r"\1",
         r"^depth stencil compare": "depth function",
         r"^blend (color mask|logic op)": r"\1",
+        r"^draw framebuffer ": "",
         r"^textures active": "active texture unit",
         r" (parameters|pointer) ": " ",
         r"^texture stacks (\d+)": r"texture \1 stack",
@@ -110,7 +111,8 @@ def explain(path: Path, old: Any, new: Any) -> Iterator[Change]:
     elif type(old) is type(new) is int and str(path[-1]).endswith(("mask", "pattern")):
         yield Change(name_of(path), hex(old), hex(new))
     else:
-        yield Change(name_of(path), show_state(old, new), show_state(new, old))
+        before, after = show_state(old, new), show_state(new, old)
+        yield Change(name_of(path), before, after + ", changed" * (before == after))
 
 
 def name_of(path: Path) -> str:
@@ -164,7 +166,9 @@ def show_state(value: Any, other: Any = None) -> str:
             return counted(len(value.splitlines()), "line")
         case set() | frozenset():
             return show(sorted(enum_name(x) if isinstance(x, int) else show(x) for x in value))
-        case list() if not all(is_named(x) or type(x) is int for x in [*value, *(other or ())]):
+        case list() if other is None or not all(
+            is_named(x) or type(x) is int for x in value + other
+        ):
             return counted(len(value), "item")
         case tuple() if value == IDENTITY:
             return "identity"
@@ -192,6 +196,11 @@ def _current_values(_: Any, old: dict[int, bytes], new: dict[int, bytes]) -> Ite
             name = attribute_noun(location)
             name = f"{name} material" if location in materials.LOCATIONS else f"current {name}"
             yield Change(name, *(show(np.frombuffer(value, np.float32)) for value in pair))
+
+
+def _raster_values(root: Any, old: Any, new: Any) -> Iterator[Change]:
+    for change in _current_values(root, dict(old), dict(new)):
+        yield change._replace(what=change.what.replace("current", "raster"))
 
 
 def _bound_buffers(_: Any, old: dict[int, Any], new: dict[int, Any]) -> Iterator[Change]:
@@ -238,6 +247,7 @@ _SPECIAL: dict[str, Callable[[Any, Any, Any], Iterator[Change]]] = {
     "executable units": _samplers,
     "executable values": _uniforms,
     "hints": _enum_values,
+    "pixels raster attributes": _raster_values,
     "switches": _enum_values,
     "textures bound": _bound_textures,
 }

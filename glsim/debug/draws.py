@@ -143,4 +143,4 @@ def _block(block: Block, prefix: str = "") -> Iterator[Row]:
             if getattr(block, "stencil_test", True):
                 yield from _block(value, f"{name} ")
         else:
-            yield name, f"{value:#x}" if name.endswith("mask") else show(value)
+            yield name, f"{value:#x}" if "mask" in name or "locations" in name else show(value)

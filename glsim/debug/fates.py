@@ -9,7 +9,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from glsim.debug.hints import Give
+from glsim.debug.hints import ANY_DRAW, Give
 from glsim.debug.origins import Origin
 from glsim.debug.pictures import depths_of
 from glsim.debug.watch import Observer, Source, Watch
@@ -24,6 +24,8 @@ from glsim.reference.depth_stencil import Verdict
 from glsim.reference.fragment import FragmentStage
 from glsim.reference.set_up import set_up
 from glsim.reference.storage import Storage
+
+_PIXEL_DRAWS = ("glBitmap", "glDrawPixels", "glCopyPixels")
 
 
 class Fate(IntEnum):
@@ -54,6 +56,8 @@ class EmptyFrames(Observer):
             if not isinstance(command, Draw):
                 if is_faithful:
                     backend.execute([copier.command(command)])
+            elif not (ANY_DRAW.match(origin.call) or origin.call in _PIXEL_DRAWS):
+                continue  # a copy, such as a swap of the buffers, adds nothing to the picture
             elif not is_faithful or (self._best and self._best[0] is Fate.PASSED):
                 is_faithful, self._best = False, (Fate.PASSED, origin, "")
             else:

@@ -24,7 +24,7 @@ type Give = Callable[[object, Origin, str], None]  # a key, by which a hint is g
 type Found = Iterator[tuple[object, str]]
 
 _ARRAY_DRAW = re.compile(r"gl(Multi)?Draw(Arrays|Elements|RangeElements)")
-_ANY_DRAW = re.compile(f"{_ARRAY_DRAW.pattern}|glBegin|glRect|glCallList|glEvalMesh")
+ANY_DRAW = re.compile(f"{_ARRAY_DRAW.pattern}|glBegin|glRect|glCallList|glEvalMesh")
 _CLIENT_STATES = {
     vertex_arrays.POSITION: "GL_VERTEX_ARRAY",
     vertex_arrays.NORMAL: "GL_NORMAL_ARRAY",
@@ -63,7 +63,7 @@ class Hints(Observer):
                 self._give(key, origin, message)
 
     def queued(self, command: Command, origin: Origin) -> None:
-        if isinstance(command, Draw) and _ANY_DRAW.match(origin.call):
+        if isinstance(command, Draw) and ANY_DRAW.match(origin.call):
             executable = self._state.executable
             found = self._program(executable) if executable else self._fixed_function()
             for key, message in found:

@@ -81,7 +81,7 @@ class Recording:
 
     @property
     def target(self) -> Target:
-        """The window's buffers. Its one colour image is the last that the frame wrote."""
+        """The window's buffers, with the colour buffer that the frame last drew into or cleared."""
         if self._target is None:
             raise Error("The frame is still being recorded. Ask after the `with` block.")
         return self._target
@@ -178,8 +178,7 @@ class Recorder(Observer):
             detach(state, self)
             self._active = None
         window = state.draw_framebuffer.target
-        color = self._color or next(filter(None, window.colors), None)
-        color = color or Image(Layout.UNORM8, window.width, window.height)
+        color = self._color or state.draw_framebuffer.picture
         live = Target(window.width, window.height, (color,), window.depth, window.stencil)
         recording._target = copier.copy(live)
         images = filter(None, (color, live.depth, live.stencil))

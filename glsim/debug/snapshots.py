@@ -28,6 +28,7 @@ IGNORED = {
     "Executable": "program shaders variants shadows texture_slots pipelines locations "
     "location_names feeds builtins library_samplers followed writes_point_size",
     "FixedFunction": "variants stack tracked_materials",
+    "Framebuffer": "target back picture mirrored",
     "Immediate": "stream frozen_draws",
     "Pixels": "glyphs",
     "ProgramObject": "users",
