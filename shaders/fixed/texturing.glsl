@@ -5,18 +5,14 @@
 TEXTURE_UNITS
 #undef UNIT
 
-uniform float __lod_biases[UNIT_COUNT];
-
-vec4 __look_up(sampler1D image, vec4 at, float bias) { return texture1DProj(image, at, bias); }
-vec4 __look_up(sampler2D image, vec4 at, float bias) { return texture2DProj(image, at, bias); }
-vec4 __look_up(sampler3D image, vec4 at, float bias) { return texture3DProj(image, at, bias); }
-vec4 __look_up(samplerCube image, vec4 at, float bias) { return textureCube(image, at.stp, bias); }
-vec4 __look_up(sampler2DRect image, vec4 at, float bias) { return texture2DRectProj(image, at); }
-vec4 __look_up(sampler1DShadow image, vec4 at, float bias) { return shadow1DProj(image, at, bias); }
-vec4 __look_up(sampler2DShadow image, vec4 at, float bias) { return shadow2DProj(image, at, bias); }
-vec4 __look_up(sampler2DRectShadow image, vec4 at, float bias) {
-    return shadow2DRectProj(image, at);
-}
+vec4 __look_up(sampler1D image, vec4 at) { return texture1DProj(image, at); }
+vec4 __look_up(sampler2D image, vec4 at) { return texture2DProj(image, at); }
+vec4 __look_up(sampler3D image, vec4 at) { return texture3DProj(image, at); }
+vec4 __look_up(samplerCube image, vec4 at) { return textureCube(image, at.stp); }
+vec4 __look_up(sampler2DRect image, vec4 at) { return texture2DRectProj(image, at); }
+vec4 __look_up(sampler1DShadow image, vec4 at) { return shadow1DProj(image, at); }
+vec4 __look_up(sampler2DShadow image, vec4 at) { return shadow2DProj(image, at); }
+vec4 __look_up(sampler2DRectShadow image, vec4 at) { return shadow2DRectProj(image, at); }
 
 // The classic modes. The host has chosen a function for colour and one for alpha, from the mode and
 // the texture's base format.
@@ -83,7 +79,7 @@ vec4 __apply_textures(vec4 color) {
     Sources sources;
     sources.primary = color;
 #define UNIT(unit, type, combines) \
-    sources.texels[unit] = __look_up(__texture##unit, gl_TexCoord[unit], __lod_biases[unit]);
+    sources.texels[unit] = __look_up(__texture##unit, gl_TexCoord[unit]);
     TEXTURE_UNITS
 #undef UNIT
 #define UNIT(unit, type, combines) \

@@ -141,6 +141,42 @@ def test_state_without_effect_on_a_program_makes_no_variant_of_it():
         assert context.state.queue.commands[-1].pipeline.program is context.state.executable.program
 
 
+DIALECTS = {
+    "ES 1.00": (
+        "#version 100\nattribute vec4 p; void main() { gl_Position = p; }",
+        "#version 100\nvoid main() { gl_FragData[0] = vec4(1.0, 1.0, 1.0, 0.75); }",
+    ),
+    "3.30 core": (
+        "#version 330 core\nout gl_PerVertex { vec4 gl_Position; };\n"
+        "in vec4 p; void main() { gl_Position = p; }",
+        "#version 330 core\nout vec4 c; void main() { c = vec4(1, 1, 1, 0.75); return; }",
+    ),
+    "1.30 with qualifiers": (
+        "#version 130\nflat out vec4 gl_FrontColor;\n"
+        "void main() { gl_Position = gl_Vertex; gl_FrontColor = vec4(9, 9, 9, 0.75); }",
+        "#version 130\nflat in vec4 gl_Color; in vec4 gl_TexCoord[2];\n"
+        "void main() { gl_FragColor = gl_Color + 0.0 * gl_TexCoord[int(gl_Color.x)]; }",
+    ),
+}
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("mode", ["FILL", "LINE", "POINT"])
+def test_every_wrapper_fits_every_dialect(dialect, mode):
+    def drawing(gl, reference):
+        program_of(gl, *DIALECTS[dialect])
+        enable(gl, "ALPHA_TEST CLIP_PLANE0 POLYGON_STIPPLE LINE_STIPPLE LINE_SMOOTH POINT_SMOOTH")
+        gl.glAlphaFunc(gl.GL_GREATER, reference)
+        gl.glShadeModel(gl.GL_FLAT)
+        gl.glPointParameterf(gl.GL_POINT_SIZE_MIN, 4)
+        gl.glLineWidth(3)
+        gl.glPolygonMode(gl.GL_FRONT_AND_BACK, getattr(gl, f"GL_{mode}"))
+        block(gl, "TRIANGLES", [(-0.5, -0.5), (0.5, -0.5), (0, 0.5)])
+
+    assert render(lambda gl: drawing(gl, 0.7), backend="reference").color[..., 3].max() == 191
+    assert not render(lambda gl: drawing(gl, 0.8), backend="reference").drawn
+
+
 def matrix_columns(name, subscript=""):
     forms = ("", "Inverse", "Transpose", "InverseTranspose")
     return [f"gl_{name}Matrix{form}{subscript}[{i}]" for form in forms for i in range(4)]

@@ -10,6 +10,7 @@ from tests.support.classic import (
     enable,
     image,
     in_perspective,
+    program_of,
     square,
     texels,
 )
@@ -30,6 +31,9 @@ COMBINERS = [
 ]
 SOURCES = ["TEXTURE", "CONSTANT", "PRIMARY_COLOR", "PREVIOUS", "TEXTURE0", "TEXTURE2"]
 OPERANDS = ["SRC_ALPHA", "ONE_MINUS_SRC_ALPHA", "SRC_COLOR", "ONE_MINUS_SRC_COLOR"]
+SAMPLING_SHADER = (
+    "uniform sampler2D s; void main() { gl_FragColor = texture2D(s, gl_TexCoord[0].st); }"
+)
 
 
 def environment(gl, **parameters):
@@ -169,8 +173,11 @@ def test_a_depth_texture_is_compared_and_follows_its_depth_mode():
     assert_like_mesa(drawing)
 
 
-def test_a_units_bias_moves_the_level_of_detail():
+@pytest.mark.parametrize("shader", [None, SAMPLING_SHADER], ids=["fixed function", "program"])
+def test_a_units_bias_moves_the_level_of_detail(shader):
     def drawing(gl):
+        if shader:
+            program_of(gl, fragment=shader)
         image(gl, np.zeros((8, 8, 4)))
         for level in (1, 2, 3):
             data, size = bytes([50 * level] * 256), (8 >> level, 8 >> level)

@@ -9,12 +9,12 @@ from glsim.gl.fixed.parameters import (
     Spelling,
     add_fixed_switch,
     add_switch_attributes,
-    saturated,
     switch,
 )
 from glsim.gl.memory import Data
 from glsim.gl.tables import Normalized, add_field_attributes, add_queries
 from glsim.state.fixed.lighting import FogMode
+from glsim.state.fixed.raster import saturated
 from glsim.state.machine import State
 
 _SOURCES = {c.GL_FRAGMENT_DEPTH: False, c.GL_FOG_COORD: True}

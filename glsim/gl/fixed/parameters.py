@@ -4,11 +4,12 @@ import math
 from enum import Enum
 from operator import attrgetter
 from struct import Struct, error
+from typing import Any
 
 import numpy as np
 
 from glsim.errors import InvalidEnum, InvalidOperation, InvalidValue
-from glsim.gl.checks import INT_MAX, clamped, enum_name, rounded, to_enum
+from glsim.gl.checks import INT_MAX, enum_name, rounded, to_enum
 from glsim.gl.memory import Data, as_numbers
 from glsim.gl.tables import add_attributes, add_capability
 from glsim.glsl.limits import MAX_TEXTURE_UNITS
@@ -21,7 +22,7 @@ class Spelling:
 
     def __init__(self, dtype: type, is_vector: bool = True) -> None:
         self.dtype, self.is_vector = dtype, is_vector
-        self._native = np.dtype(dtype)
+        self._native: np.dtype[Any] = np.dtype(dtype)
         self._structs = {count: Struct(f"{count}{self._native.char}") for count in (1, 3, 4, 16)}
 
     def numbers(
@@ -67,10 +68,6 @@ class Spelling:
 
     def enum[E: Enum](self, kind: type[E], pname: int, given: Data) -> E:
         return to_enum(kind, self.integer(pname, given), enum_name(pname))
-
-
-def saturated(color: tuple[float, ...]) -> tuple[float, ...]:
-    return tuple([clamped(value, 0.0, 1.0) for value in color])
 
 
 def active_unit(state: State) -> int:

@@ -13,7 +13,6 @@ from glsim.gl.fixed.parameters import (
     active_unit,
     add_switch_attributes,
     add_unit_capability,
-    saturated,
     switch,
     with_bit,
 )
@@ -21,6 +20,7 @@ from glsim.gl.memory import Data
 from glsim.gl.tables import Normalized, add_constants, add_field_attributes, answer
 from glsim.glsl.limits import MAX_TEXTURE_COORDS, MAX_TEXTURE_UNITS
 from glsim.state.fixed.group import replaced
+from glsim.state.fixed.raster import saturated
 from glsim.state.fixed.texturing import (
     TARGETS,
     Combine,
@@ -53,11 +53,6 @@ _COMBINER_FIELDS: dict[int, tuple[str, str, int | None]] = {
         for number in range(3)
     },
 }
-_FIELDS = {
-    c.GL_TEXTURE_ENV_MODE: "mode",
-    c.GL_TEXTURE_ENV_COLOR: "color",
-    c.GL_TEXTURE_LOD_BIAS: "lod_bias",
-}
 _PARAMETERS = {
     c.GL_TEXTURE_ENV: (c.GL_TEXTURE_ENV_MODE, c.GL_TEXTURE_ENV_COLOR, *_COMBINER_FIELDS),
     c.GL_TEXTURE_FILTER_CONTROL: (c.GL_TEXTURE_LOD_BIAS,),
@@ -84,6 +79,10 @@ class _TexEnv(Spelling):
                 raise InvalidValue(f"GL_COORD_REPLACE is {on}, but must be GL_TRUE or GL_FALSE.")
             switch(state, coord_replace=with_bit(fixed.switches.coord_replace, unit, bool(on)))
             return
+        if pname == c.GL_TEXTURE_LOD_BIAS:
+            biases = {**fixed.lod_biases, unit: self.number(pname, params)}
+            fixed.lod_biases = {unit: bias for unit, bias in biases.items() if bias}
+            return
         environment = self._changed(fixed.environments[unit], pname, params)
         fixed.environments = replaced(fixed.environments, unit, environment)
         combines = environment.mode is Mode.COMBINE
@@ -95,8 +94,6 @@ class _TexEnv(Spelling):
                 return environment._replace(mode=self.enum(Mode, pname, params))
             case c.GL_TEXTURE_ENV_COLOR:
                 return environment._replace(color=saturated(self.color(pname, params)))
-            case c.GL_TEXTURE_LOD_BIAS:
-                return environment._replace(lod_bias=self.number(pname, params))
         part, field, number = _COMBINER_FIELDS[pname]
         combiner: Any = getattr(environment, part)
         value = self._combiner_value(part, field, pname, params)
@@ -124,8 +121,10 @@ class _TexEnv(Spelling):
             value = state.fixed.switches.coord_replace >> unit & 1
         elif pname == c.GL_TEXTURE_ENV_COLOR:
             value = Normalized(environment.color)
-        elif pname in _FIELDS:
-            value = getattr(environment, _FIELDS[pname])
+        elif pname == c.GL_TEXTURE_ENV_MODE:
+            value = environment.mode
+        elif pname == c.GL_TEXTURE_LOD_BIAS:
+            value = state.fixed.lod_biases.get(unit, 0.0)
         else:
             part, field, number = _COMBINER_FIELDS[pname]
             combiner: Combiner = getattr(environment, part)
@@ -147,7 +146,7 @@ for _bit, _cap in enumerate(_CAPS):
 add_constants(
     {c.GL_MAX_TEXTURE_UNITS: MAX_TEXTURE_UNITS, c.GL_MAX_TEXTURE_COORDS: MAX_TEXTURE_COORDS}
 )
-add_field_attributes(c.GL_TEXTURE_BIT, "fixed.environments")
+add_field_attributes(c.GL_TEXTURE_BIT, "fixed.environments", "fixed.lod_biases")
 add_switch_attributes(c.GL_TEXTURE_BIT, "combine")
 add_switch_attributes(c.GL_TEXTURE_BIT | c.GL_ENABLE_BIT, "targets")
 add_switch_attributes(c.GL_POINT_BIT, "coord_replace")

@@ -4,6 +4,7 @@ Apart from the stacks, each value is immutable and is replaced when it changes. 
 is new by comparing, and no entry point marks anything dirty.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -55,6 +56,7 @@ class FixedFunction:
     fog: Fog = field(default_factory=Fog)
 
     environments: tuple[Environment, ...] = (Environment(),) * MAX_TEXTURE_UNITS
+    lod_biases: Mapping[int, float] = field(default_factory=dict)  # of the units that have one
     texgens: tuple[tuple[TexGen, ...], ...] = (TEXGENS,) * MAX_TEXTURE_COORDS
 
     alpha_compare: Compare = Compare.ALWAYS

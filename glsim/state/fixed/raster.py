@@ -55,8 +55,8 @@ def shade_raster_position(state: State, position: Sequence[float]) -> ShadedVert
         # Rounding puts a position on the edge of the view exactly there.
         clip=VALUE.unpack(floats(*matrices.transform(fixed.projection, eye))),
         distance=_current(state, "gl_FogCoord")[0] if from_coordinate else matrices.length(eye),
-        color=_saturated(_current(state, "gl_Color")),
-        secondary_color=_saturated(_current(state, "gl_SecondaryColor")),
+        color=saturated(_current(state, "gl_Color")),
+        secondary_color=saturated(_current(state, "gl_SecondaryColor")),
         texture_coordinates=tuple(
             matrices.transform(stack.top, _current(state, f"gl_MultiTexCoord{unit}"))
             for unit, stack in enumerate(fixed.texture_stacks)
@@ -93,7 +93,7 @@ def _current(state: State, name: str) -> Vector4:
     return VALUE.unpack(state.current_values[BUILTIN_ATTRIBUTE_LOCATIONS[name]])
 
 
-def _saturated(color: Vector4) -> Vector4:
+def saturated(color: Vector4) -> Vector4:
     return tuple([min(value, 1.0) if value > 0.0 else 0.0 for value in color])
 
 

@@ -87,7 +87,6 @@ class Environment(NamedTuple):
     color: Vector4 = (0.0, 0.0, 0.0, 0.0)
     rgb: Combiner = Combiner((Operand.SRC_COLOR, Operand.SRC_COLOR, Operand.SRC_ALPHA))
     alpha: Combiner = Combiner((Operand.SRC_ALPHA,) * 3)
-    lod_bias: float = 0.0
 
     def functions(self, base: BaseFormat | None) -> tuple[int, int]:
         """What a classic mode does to colour and to alpha, with a texture of this format."""

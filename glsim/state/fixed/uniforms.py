@@ -226,13 +226,7 @@ add_arrays(
 add_uniforms(
     attrgetter("fixed.texgens", "fixed.switches.texgen"), {"__texgen_modes": _texgen_modes}
 )
-add_arrays(
-    attrgetter("fixed.environments"),
-    {
-        "gl_TextureEnvColor": lambda environment: floats(*environment.color),
-        "__lod_biases": lambda environment: floats(environment.lod_bias),
-    },
-)
+add_arrays(attrgetter("fixed.environments"), {"gl_TextureEnvColor": lambda env: floats(*env.color)})
 add_uniforms(
     _live_units,
     {
