@@ -67,7 +67,7 @@ def _set_stipple(state: State, mask: Data) -> None:
 
 def _record_stipple(state: State, mask: Data) -> Callable[[State], None]:
     captured = capture_bitmap(state, mask, 32, 32)
-    return lambda state: state.dispatch["glPolygonStipple"](state, captured)
+    return lambda state: _set_stipple(state, captured)
 
 
 glPolygonStipple = entry("glPolygonStipple", listable=True, record=_record_stipple)(_set_stipple)

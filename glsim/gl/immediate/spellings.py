@@ -85,7 +85,7 @@ class Spelling:
             self.fractions = (np.iinfo(self.dtype).min, np.iinfo(self.dtype).max)
 
     def rgb(self, state: State, red: float, green: float, blue: float) -> None:
-        set_floats(state, self.location, red, green, blue)
+        set_floats(state, self.location, red, green, blue, 1.0)
 
     def rgba(self, state: State, red: float, green: float, blue: float, alpha: float) -> None:
         set_floats(state, self.location, red, green, blue, alpha)
@@ -97,7 +97,7 @@ class Spelling:
         set_floats(state, self.location, *self._normalized((red, green, blue, alpha)))
 
     def normal(self, state: State, nx: float, ny: float, nz: float) -> None:
-        set_floats(state, NORMAL, nx, ny, nz)
+        set_floats(state, NORMAL, nx, ny, nz, 1.0)
 
     def integer_normal(self, state: State, nx: int, ny: int, nz: int) -> None:
         set_floats(state, NORMAL, *self._normalized((nx, ny, nz)))
@@ -106,7 +106,7 @@ class Spelling:
         set_floats(state, TEXTURE_COORDINATE, s)
 
     def st(self, state: State, s: float, t: float) -> None:
-        set_floats(state, TEXTURE_COORDINATE, s, t)
+        set_floats(state, TEXTURE_COORDINATE, s, t, 0.0, 1.0)
 
     def str_(self, state: State, s: float, t: float, r: float) -> None:
         set_floats(state, TEXTURE_COORDINATE, s, t, r)

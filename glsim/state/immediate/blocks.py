@@ -78,9 +78,8 @@ def _find_run(state: State, stream: Stream) -> Run:
             if location not in tracks:
                 tracks[location] = {0: state.current_values[location]}
         index = queue.defer(draw, len(draw.uniforms), stream.complete)
-        run = Run(
-            draw, index, joinable(executable.program, state.dynamic, topology), first, first, []
-        )
+        joins = joinable(executable.program, state.raster, state.dynamic, topology)
+        run = Run(draw, index, joins, first, first, [])
         stream.runs.append(run)
     stream.run = run
     if _UNCHANGED not in state.dispatch.layers:

@@ -12,8 +12,11 @@ pack = Struct("<4f").pack
 
 
 def pack_large(x: float, y: float, z: float, w: float) -> bytes:
-    """For what `pack` refuses. As in C, a value beyond binary32's range becomes infinite."""
-    return to_floats(np.array([x, y, z, w], np.float64)).tobytes()
+    """As in C, a value beyond binary32's range becomes infinite."""
+    try:
+        return pack(x, y, z, w)
+    except OverflowError:
+        return to_floats(np.array([x, y, z, w], np.float64)).tobytes()
 
 
 def set_current(state: State, location: int, value: bytes) -> None:
@@ -28,11 +31,12 @@ def set_current(state: State, location: int, value: bytes) -> None:
 def set_floats(
     state: State, location: int, x: float, y: float = 0.0, z: float = 0.0, w: float = 1.0
 ) -> None:
-    try:
-        value = pack(x, y, z, w)
-    except OverflowError:
-        value = pack_large(x, y, z, w)
-    set_current(state, location, value)
+    stream = state.immediate.stream
+    try:  # the usual case of `set_current`, without the cost of calling it
+        value = stream.tracks[location][len(stream.positions)] = pack(x, y, z, w)
+        state.current_values[location] = value
+    except (KeyError, OverflowError):
+        set_current(state, location, pack_large(x, y, z, w))
 
 
 def set_material(state: State, location: int, value: bytes) -> None:
@@ -46,10 +50,7 @@ def add_vertex(state: State, x: float, y: float, z: float = 0.0, w: float = 1.0)
     stream = state.immediate.stream
     if not stream.is_open:
         raise outside_block()
-    try:
-        stream.positions.append(pack(x, y, z, w))
-    except OverflowError:
-        stream.positions.append(pack_large(x, y, z, w))
+    stream.positions.append(pack_large(x, y, z, w))
 
 
 def outside_block() -> InvalidOperation:

@@ -15,13 +15,12 @@ from glsim.pipeline.geometry import (
     VertexArray,
     VertexInput,
 )
-from glsim.pipeline.state import DynamicState
+from glsim.pipeline.state import DynamicState, RasterState
 from glsim.pipeline.storage import Buffer, Words
 from glsim.state.immediate.assembly import CORNERS, FAMILIES, Block, assemble
-from glsim.state.vertex_arrays import EDGE_FLAG
+from glsim.state.vertex_arrays import DEFAULT_VALUE, EDGE_FLAG
 
 _NOTHING: frozenset[Topology] = frozenset()
-_LINES = frozenset([Topology.LINES])
 _RELATIVES = {
     topology: frozenset(other for other in Topology if FAMILIES[other] is family)
     for topology, family in FAMILIES.items()
@@ -51,12 +50,16 @@ class Columns:
         return found
 
 
-def joinable(program: Program, dynamic: DynamicState, topology: Topology) -> frozenset[Topology]:
+def joinable(
+    program: Program, raster: RasterState, dynamic: DynamicState, topology: Topology
+) -> frozenset[Topology]:
     """The topologies that can share a draw with `topology`."""
     if _reads_numbers(program):
         return _NOTHING
-    if dynamic.stipple_period and FAMILIES[topology] is Topology.LINES:
-        return _LINES if topology is Topology.LINES else _NOTHING  # a strip keeps a count
+    family = FAMILIES[topology]
+    # Taken apart, a strip would lose its stipple count, and only its last corners stay in place.
+    if raster.first_vertex_provokes or (dynamic.stipple_period and family is Topology.LINES):
+        return frozenset([family]) if topology is family else _NOTHING
     return _RELATIVES[topology]
 
 
@@ -76,11 +79,12 @@ def merge(
     locations: tuple[int | None, ...],
     first: int,
     blocks: Sequence[Block],
-    edge_flag: bytes,
+    edge_flag: bytes = DEFAULT_VALUE,
 ) -> Geometry:
-    """The blocks, which start at vertex `first` and are joinable. `edge_flag` is its constant.
+    """The blocks, which start at vertex `first` and are joinable.
 
-    A program reads the edge flag only while a polygon mode shows edges.
+    A program reads the edge flag only while a polygon mode shows edges. If it has no column, it is
+    `edge_flag`.
     """
     topology, count = blocks[0]
     if len(blocks) > 1:

@@ -14,7 +14,7 @@ from glsim.state.immediate.capturing import capture_arrays, capture_blocks
 from glsim.state.immediate.merging import Columns, joinable, merge
 from glsim.state.machine import State
 from glsim.state.memo import remember
-from glsim.state.vertex_arrays import DEFAULT_VALUE, EDGE_FLAG, MATERIALS, POSITION
+from glsim.state.vertex_arrays import EDGE_FLAG, MATERIALS, POSITION
 
 type Drawing = Callable[[State], None]
 
@@ -26,7 +26,7 @@ class Mesh:
         self.blocks, self.columns = blocks, Columns(values)
         self._topologies = frozenset(topology for topology, _ in blocks)
         self._has_materials = not MATERIALS.isdisjoint(values)
-        self._merged = merge(self.columns, (), 0, blocks, DEFAULT_VALUE)
+        self._merged = merge(self.columns, (), 0, blocks)
         self._geometries: dict[tuple[object, ...], list[Geometry]] = {}
 
     def draw(self, state: State) -> None:
@@ -36,7 +36,7 @@ class Mesh:
         topology = self.blocks[0][0]
         executable = executable_for(state, topology, self._has_materials)
         program = executable.program
-        joins = self._topologies <= joinable(program, state.dynamic, topology)
+        joins = self._topologies <= joinable(program, state.raster, state.dynamic, topology)
         key = (program.locations, joins, state.current_values[EDGE_FLAG])
         for geometry in self._geometries.get(key) or self._find_geometries(*key):
             draw = make_draw(state, executable, geometry)

@@ -5,6 +5,7 @@ holds. Nothing more is done for a vertex until the queue is flushed: then all th
 one buffer, and each run of blocks with equal state becomes one draw from it.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from glsim.pipeline.commands import Command, Draw
 from glsim.pipeline.geometry import Topology
 from glsim.pipeline.storage import Words
-from glsim.state.immediate.assembly import Block
+from glsim.state.immediate.assembly import Block, Integers
 from glsim.state.immediate.merging import Columns, merge
 from glsim.state.vertex_arrays import DEFAULT_VALUE, EDGE_FLAG, POSITION
 
@@ -67,42 +68,52 @@ class Stream:
 
     def complete(self, commands: list[Command]) -> None:
         """Gives the runs' draws their vertices."""
-        runs, self.runs, self.run = self.runs, [], None
-        read = {location for run in runs for location in run.draw.pipeline.program.locations}
-        values = {location: self.column(location) for location in read | {POSITION}}
+        groups: defaultdict[tuple[int, ...], list[Run]] = defaultdict(list)
+        for run in self.runs:
+            groups[run.draw.pipeline.program.locations].append(run)
+        values = {location: self.column(location) for location in {POSITION}.union(*groups)}
+        self.runs, self.run = [], None
         if not self.is_open:
             self.clear()
 
-        firsts, lasts = np.array([(run.first, run.end - 1) for run in runs]).T
-        varies, constants = {}, {}
-        for location, column in values.items():
-            changes = np.cumsum(_differs_from_previous(column))
-            varies[location] = (changes[firsts] != changes[lasts]).tolist()
-            constants[location] = column[firsts].view("V16").ravel().tolist()
-        varies[POSITION] = [True] * len(runs)
-        columns = Columns({each: values[each] for each in values if any(varies[each])})
-
-        for number, run in enumerate(runs):
-            draw = run.draw
-            locations = draw.pipeline.program.locations
-            edge_flag = constants[EDGE_FLAG][number] if EDGE_FLAG in locations else DEFAULT_VALUE
-            arrays = tuple(
-                [each if varies[each][number] or each == EDGE_FLAG else None for each in locations]
-            )
-            geometry = merge(columns, arrays, run.first, run.blocks, edge_flag)
-            commands[run.index] = Draw(
-                *draw[:3],
-                geometry,
-                draw.textures,
-                draw.uniforms,
-                b"".join([constants[each][number] for each in locations]),
-            )
+        changes = {location: _count_changes(column) for location, column in values.items()}
+        plans = [_plan(locations, runs, values, changes) for locations, runs in groups.items()]
+        varying = {POSITION}.union(*{arrays for plan in plans for _, arrays, _ in plan})
+        columns = Columns({each: column for each, column in values.items() if each in varying})
+        for plan in plans:
+            for run, arrays, constants in plan:
+                geometry = merge(columns, arrays, run.first, run.blocks)
+                pipeline, dynamic, target, _, textures, uniforms, _ = run.draw
+                fields = (pipeline, dynamic, target, geometry, textures, uniforms, constants)
+                commands[run.index] = Draw._make(fields)
 
     def clear(self) -> None:
         self.positions, self.tracks, self.material_change = [], {}, 0
 
 
-def _differs_from_previous(column: Words) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
-    halves, differs = column.view(np.uint64), np.zeros(len(column), np.bool_)
-    differs[1:] = (halves[1:, 0] != halves[:-1, 0]) | (halves[1:, 1] != halves[:-1, 1])
-    return differs
+def _count_changes(column: Words) -> Integers:
+    """For each vertex, how many up to it differ from the one before."""
+    halves = column.view(np.uint64)
+    differs = (halves[1:, 0] != halves[:-1, 0]) | (halves[1:, 1] != halves[:-1, 1])
+    return np.cumulative_sum(differs, include_initial=True)
+
+
+def _plan(
+    locations: tuple[int, ...],
+    runs: list[Run],
+    values: dict[int, Words],
+    changes: dict[int, Integers],
+) -> list[tuple[Run, tuple[int | None, ...], bytes]]:
+    """Each run, with the locations that it reads from arrays, and its constants."""
+    if not locations:
+        return [(run, (), b"") for run in runs]
+    firsts, lasts = np.array([run.first for run in runs]), np.array([run.end - 1 for run in runs])
+    arrays = [
+        [each if varies else None for varies in changes[each][firsts] != changes[each][lasts]]
+        if each not in (POSITION, EDGE_FLAG)  # `merge` needs the edge flags
+        else [each] * len(runs)
+        for each in locations
+    ]
+    constants = np.hstack([values[each][firsts] for each in locations])
+    rows = constants.view(f"V{16 * len(locations)}").reshape(-1).tolist()
+    return list(zip(runs, zip(*arrays, strict=True), rows, strict=True))
