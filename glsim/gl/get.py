@@ -22,7 +22,6 @@ from glsim.gl.textures import BINDING_POINTS
 from glsim.glsl import limits
 from glsim.state.machine import State
 
-
 _MATRICES = frozenset(value for name, value in vars(c).items() if name.endswith("_MATRIX"))
 
 

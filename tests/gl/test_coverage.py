@@ -60,6 +60,8 @@ def test_every_name_of_opengl_1_that_mesa_answers_is_answered_with_as_many_value
     ]
     with mesa_context(8, 8):
         theirs = {name: found for name in names if (found := count(GL, name)) is not None}
+    if function == "glIsEnabled":
+        theirs.pop("GL_SAMPLE_COVERAGE_INVERT", None)  # Mesa takes it for a capability
     assert len(theirs) > 70
     assert [name for name in theirs if count(gl, name) != theirs[name]] == []
 

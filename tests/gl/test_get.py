@@ -9,7 +9,7 @@ from glsim.gl.tables import CAPABILITIES, QUERIES
 from tests.support.mesa import GL, mesa_context
 
 # What an implementation chooses for itself.
-CHOSEN = ("_MAX_", "_MIN_", "_RANGE", "_VERSION", "_NUM_", "SUBPIXEL")
+CHOSEN = ("_MAX_", "_MIN_", "_RANGE", "_VERSION", "_NUM_", "SUBPIXEL", "_FORMATS")
 
 
 def answers(gl):

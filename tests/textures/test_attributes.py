@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import glsim
+from glsim.gl.checks import enum_name
 from glsim.gl.tables import CAPABILITIES
 from tests.gl.test_get import answers, change_everything
 from tests.support.drawing import enum
@@ -15,10 +16,16 @@ SERVER = (
 )
 CLIENT = "CLIENT_PIXEL_STORE CLIENT_VERTEX_ARRAY"
 
+# The specification's state tables put these in the group, but Mesa 22 does not restore them.
+MESA_OMITS = {
+    "FOG": {"GL_COLOR_SUM"},
+    "ENABLE": {"GL_COLOR_SUM", *(f"GL_LIGHT{i}" for i in range(8))},
+}
+
 
 def change_more(gl):
     for cap in CAPABILITIES:
-        if "_ARRAY" in glsim.gl.checks.enum_name(cap):
+        if "_ARRAY" in enum_name(cap):
             gl.glEnableClientState(cap)
         else:
             (gl.glDisable if gl.glIsEnabled(cap) else gl.glEnable)(cap)
@@ -56,7 +63,7 @@ def restored(gl, group):
 @pytest.mark.parametrize("group", f"{SERVER} {CLIENT}".split())
 def test_a_group_holds_the_same_state_as_in_mesa(gl, group):
     with mesa_context(8, 8):
-        assert restored(gl, group) == restored(GL, group)
+        assert restored(gl, group) == restored(GL, group) | MESA_OMITS.get(group, set())
 
 
 def test_the_texture_group_holds_every_units_bindings_and_their_parameters(either):
