@@ -107,12 +107,13 @@ def pytest_runtest_makereport(
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
     module = sys.modules.get("glsim.debug.mismatch")
-    if report.failed and module and call.excinfo and call.excinfo.errisinstance(module.Mismatch):
+    raised: Any = call.excinfo and call.excinfo.value
+    if report.failed and module and isinstance(raised, module.Mismatch):
         from glsim.debug.golden import leave_mismatch
 
         folder = _evidence(item, _file_name(f"{_test_name(item)}-mismatch"))
         try:
-            leave_mismatch(call.excinfo.value, folder)
+            leave_mismatch(raised, folder)
             report.sections.append(("glsim", f"See {folder / 'report.html'}"))
         except OSError as error:  # raising here would end the whole run
             report.sections.append(("glsim", f"The page could not be written: {error}"))

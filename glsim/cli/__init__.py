@@ -9,6 +9,7 @@ from glsim.cli.demo import demo
 from glsim.cli.info import info
 from glsim.cli.messages import complain
 from glsim.cli.render import render
+from glsim.cli.trace import trace
 from glsim.errors import Error
 
 FAILED = 1
@@ -24,7 +25,7 @@ app = App(
     suppress_keyboard_interrupt=False,
     result_action="return_value",
 )
-for command in (demo, render, info):
+for command in (demo, render, trace, info):
     app.command(command)
 
 

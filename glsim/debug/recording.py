@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 import numpy as np
@@ -179,7 +179,7 @@ class Recorder(Observer):
             self._active = None
         window = state.draw_framebuffer.target
         color = self._color or state.draw_framebuffer.picture
-        live = Target(window.width, window.height, (color,), window.depth, window.stencil)
+        live = replace(window, colors=(color,), counter=None)
         recording._target = copier.copy(live)
         images = filter(None, (color, live.depth, live.stencil))
         recording._results = [_read(state.queue.backend, image) for image in images]
