@@ -27,6 +27,11 @@ int number = -1;
 int piece_index = 0;
 int pieces = 0;
 
+// What it found last
+Primitive primitive;
+Piece piece;
+Draw draw;
+
 // Takes the lowest pending bit of a level, and returns its number.
 int take_bit(inout uint bits, int word) {
     int bit = word * 32 + findLSB(bits);
@@ -65,8 +70,8 @@ int next_nearby() {
 }
 
 // Runs the depth and stencil tests on some samples, and gives those that pass.
-int test(Primitive primitive, Piece piece, int samples, bool has_depth, float depth, int stencil) {
-    int settings = load_draw(primitive.draw * DRAW_SIZE).settings;
+int test(int samples, bool has_depth, float depth, int stencil) {
+    int settings = draw.settings;
     DepthTest depth_test = load_depth_test(settings + DEPTH_TEST_AT);
     Multisample multisample = load_multisample(settings + MULTISAMPLE_AT);
     StencilTest face =
@@ -94,15 +99,15 @@ int find_fragment() {
             piece_index = 0;
         }
         if (number >= 0) {
-            Primitive primitive = load_primitive(number);
-            Piece piece = load_piece(primitive, piece_index);
+            primitive = load_primitive(number);
+            piece = load_piece(primitive, piece_index);
+            draw = draw_in_view(primitive.draw, owner.view);
             pieces = piece_count(primitive);
-            int settings = load_draw(primitive.draw * DRAW_SIZE).settings;
-            Multisample multisample = load_multisample(settings + MULTISAMPLE_AT);
+            Multisample multisample = load_multisample(draw.settings + MULTISAMPLE_AT);
             samples = coverage_of(piece, owner.pixel, multisample);
             if (SAMPLES > 1) samples &= multisample.mask;
 #if EARLY_TESTS
-            if (samples != 0) samples = test(primitive, piece, samples, false, ZERO, -1);
+            if (samples != 0) samples = test(samples, false, ZERO, -1);
 #endif
         }
     } while (number >= 0 && samples == 0);
@@ -110,16 +115,13 @@ int find_fragment() {
 }
 
 void shade(int samples) {
-    Primitive primitive = load_primitive(number);
-    Piece piece = load_piece(primitive, piece_index);
-    Draw draw = draw_in_view(primitive.draw, owner.view);
     FragmentOutputs outputs = shade_fragment(draw, primitive, piece, owner.pixel);
 #if !EARLY_TESTS
     if (outputs.is_discarded) return;
     if (SAMPLES > 1 && load_multisample(draw.settings + MULTISAMPLE_AT).alpha_to_coverage == 1) {
         samples &= (1 << round_to_int(fmul(saturate(outputs.alpha), float(SAMPLES)))) - 1;
     }
-    samples = test(primitive, piece, samples, outputs.has_depth, outputs.depth, outputs.stencil);
+    samples = test(samples, outputs.has_depth, outputs.depth, outputs.stencil);
 #endif
     FOR_EACH_COLOR(WRITE)
 }
