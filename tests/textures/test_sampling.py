@@ -138,3 +138,22 @@ def test_a_copy_of_the_framebuffer_can_be_drawn_back_into_it():
 
     frame = assert_like_mesa(drawing, SIZE, color=0)
     assert np.array_equal(frame.color, noise(8, 8)[0, ::-1, ::-1])
+
+
+def test_a_shadow_map_is_copied_from_the_depth_buffer_and_compared_by_fixed_function():
+    def drawing(gl):
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        gl.glRectf(-1, -1, 0, 1)
+        bind(gl, compare_mode="COMPARE_R_TO_TEXTURE")
+        gl.glCopyTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_DEPTH_COMPONENT, 0, 0, 8, 8, 0)
+        gl.glDisable(gl.GL_DEPTH_TEST)
+        gl.glEnable(gl.GL_TEXTURE_2D)
+        gl.glBegin(gl.GL_TRIANGLES)
+        for x, y in FULL_SCREEN:
+            gl.glTexCoord3f(0.5 + x / 2, 0.5, 0.5 + y / 4)
+            gl.glVertex2f(x, y)
+        gl.glEnd()
+
+    lit = np.full(SIZE, 255)
+    lit[4:, :4] = 0
+    assert np.array_equal(assert_like_mesa(drawing, SIZE, color=0).color[..., 0], lit)
