@@ -76,7 +76,8 @@ def _geometry(
 
 def _divert(state: State, layout: ArrayLayout, *arguments: Any) -> None:
     """To the display list that is recording this call, or else to selection or feedback."""
-    locations = tuple(each for each, (pointer, *_) in layout.attributes.items() if pointer.source)
+    arrays = layout.attributes  # one with no pointer is harmless until a program reads it
+    locations = tuple(at for at in arrays if arrays[at].pointer.source or at == POSITION)
     if geometry := _geometry(state, layout, locations, *arguments):
         draw = FrozenArrays(frozen(geometry, layout), locations)
         if state.immediate.frozen_draws is None:

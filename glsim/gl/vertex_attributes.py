@@ -14,7 +14,7 @@ from glsim.gl.tables import answer
 from glsim.gl.vertex_arrays import check_attribute_index
 from glsim.pipeline.geometry import Conversion
 from glsim.state.buffers import BufferObject, ClientMemory
-from glsim.state.immediate.current import add_vertex, set_current, set_floats
+from glsim.state.immediate.current import add_position, add_vertex, set_current, set_floats
 from glsim.state.machine import State
 from glsim.state.vertex_arrays import POSITION
 
@@ -36,7 +36,7 @@ def _set_words(state: State, index: int, x: int, y: int = 0, z: int = 0, w: int 
     check_attribute_index(index)
     value = _pack_words(*[value & 0xFFFFFFFF for value in (x, y, z, w)])
     if index == POSITION and state.immediate.stream.is_open:
-        state.immediate.stream.positions.append(value)
+        add_position(state, value)
     else:
         set_current(state, index, value)
 

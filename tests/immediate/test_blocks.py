@@ -3,6 +3,7 @@ import pytest
 
 import glsim
 from glsim import GLError
+from glsim.state.draw import make_draw
 from tests.immediate.shapes import (
     LINES,
     MODES,
@@ -221,3 +222,27 @@ def test_a_block_must_be_begun_with_a_primitive(gl):
 def test_the_core_profile_has_none_of_it(core, name, arguments):
     with pytest.raises(GLError, match=f"INVALID_OPERATION in {name}: the core profile lacks"):
         getattr(core, name)(*arguments)
+
+
+@pytest.mark.parametrize("setting", [blend, outlined])
+def test_blocks_too_short_for_a_primitive_draw_nothing(setting):
+    def drawing(gl):
+        setting(gl)
+        for mode in POLYGONS:
+            block(gl, mode, SQUARE[:2])
+
+    assert render(drawing).drawn == set()
+
+
+def test_a_flush_while_a_block_looks_at_the_state_loses_no_vertex(monkeypatch):
+    def flushing(state, *arguments):
+        state.queue.flush()
+        return make_draw(state, *arguments)
+
+    def drawing(gl):
+        gl.glRectf(-1, -1, 0, 0)
+        gl.glTranslatef(1, 1, 0)
+        gl.glRectf(-1, -1, 0, 0)
+
+    monkeypatch.setattr("glsim.state.immediate.blocks.make_draw", flushing)
+    assert render(drawing, (2, 2)).drawn == {(0, 0), (1, 1)}

@@ -1,4 +1,5 @@
 import ctypes
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ import glsim
 from glsim import GLError
 from glsim.gl.control import ERROR_FLAGS
 from tests.immediate.shapes import as_list, assert_same, block, compiled, current
-from tests.support.harness import assert_like_mesa
+from tests.support.harness import assert_like_mesa, render
 
 TRIANGLE = [(-0.9, -0.9), (-0.1, -0.8), (-0.7, 0.3)]
 RED, GREEN, BLUE = np.eye(3).tolist()
@@ -309,3 +310,62 @@ def test_vertex_arrays_and_buffers_are_kept_by_value():
         gl.glCallList(name)
 
     assert_like_mesa(drawing)
+
+
+def random_calls(seed):
+    """Blocks of any size, with attributes and changes of state wherever they are legal."""
+    random, gl = np.random.default_rng(seed), glsim.gl
+    calls = []
+
+    def attributes():
+        choices = [
+            (gl.glColor3fv, random.random(3)),
+            (gl.glNormal3fv, random.random(3)),
+            (gl.glEdgeFlag, random.integers(2)),
+            (gl.glMaterialfv, gl.GL_FRONT_AND_BACK, gl.GL_EMISSION, random.random(4) / 2),
+        ]
+        calls.extend(call for call in choices if random.random() < 0.15)
+
+    for _ in range(30):
+        changes = [
+            (gl.glRotatef, 20, 0, 0, 1),
+            (gl.glPolygonMode, gl.GL_FRONT, gl.GL_POINT + random.integers(3)),
+            (random.choice([gl.glEnable, gl.glDisable]), gl.GL_LIGHTING),
+        ]
+        calls.extend(call for call in changes if random.random() < 0.1)
+        attributes()
+        calls.append((gl.glBegin, random.integers(10)))
+        for _ in range(random.choice([0, 1, 2, 3, 4, 7])):
+            attributes()
+            calls.append((gl.glVertex3fv, random.uniform(-1, 1, 3)))
+        attributes()
+        calls.append((gl.glEnd,))
+    return calls
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_calls_give_the_same_bytes_however_they_are_cut_into_lists(seed):
+    calls = random_calls(seed)
+    cuts = sorted(np.random.default_rng(seed).integers(len(calls), size=seed))
+
+    def run(part, flush=False):
+        for function, *arguments in part:
+            function(*arguments)
+            if flush and function is glsim.gl.glEnd:
+                glsim.gl.glFlush()
+
+    def listed(gl):
+        parts = [calls[start:end] for start, end in pairwise([0, *cuts, None])]
+        gl.glCallLists([compiled(gl, lambda gl, part=part: run(part)) for part in parts])
+
+    def frame(drawing):
+        def lit(gl):
+            gl.glEnable(gl.GL_LIGHT0)
+            drawing(gl)
+            gl.glRectf(0.8, 0.8, 1, 1)
+
+        return render(lit, backend="reference").color
+
+    expected = frame(lambda gl: run(calls, flush=True))
+    np.testing.assert_array_equal(frame(lambda gl: run(calls)), expected)
+    np.testing.assert_array_equal(frame(listed), expected)

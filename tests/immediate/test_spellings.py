@@ -106,6 +106,8 @@ def test_pyopengls_short_names_count_their_components(either):
 def test_numbers_out_of_range_do_as_in_c(gl):
     gl.glColor4ub(256 + 255, -1, 0, 256)
     gl.glNormal3b(-128, 128 + 1, 127)
+    gl.glSecondaryColor3ubv([np.uint8(255), np.uint8(0), 255])
+    assert current(gl, "SECONDARY_COLOR") == [1, 0, 1, 1]
     gl.glTexCoord2d(1e300, -1e300)
     assert current(gl, "COLOR") == [1, 1, 0, 0]
     assert current(gl, "NORMAL") == [-1, -1, 1]
@@ -115,6 +117,8 @@ def test_numbers_out_of_range_do_as_in_c(gl):
 def test_bad_arguments_are_named_and_change_nothing(gl):
     with pytest.raises(GLError, match="`v` holds 2 values, but needs 3"):
         gl.glColor3fv((0, 0))
+    with pytest.raises(GLError, match="`v` holds values that do not fit in uint8"):
+        gl.glColor3ubv((0, 0, 256))
     with pytest.raises(errors.ArgumentError, match="`v` must hold numbers"):
         gl.glColor3fv(("0", "0", "0"))
     with pytest.raises(errors.ArgumentError, match="glColor takes 3 or 4 components, not 2"):

@@ -72,6 +72,7 @@ def _render_mode(state: State, mode: int) -> Any:
     new = choose({c.GL_RENDER: None, **dict.fromkeys(_SETTERS, mode)}, mode, "mode")
     if new and _capture_for(state, new).buffer is None:
         raise InvalidOperation(f"this mode has no buffer. Call {_SETTERS[mode]} first.")
+    state.queue.flush()  # which empties the stream of vertices
     old, result = immediate.capture, 0
     if old is not None:
         if isinstance(old, Selection):
@@ -84,7 +85,6 @@ def _render_mode(state: State, mode: int) -> Any:
         count = old.hits if isinstance(old, Selection) else len(old.values)
         result = _Result(-1 if old.overflowed else count)
         result.capture = old
-    state.queue.flush()  # which empties the stream of vertices
     immediate.capture = _capture_for(state, new) if new else None
     return result
 

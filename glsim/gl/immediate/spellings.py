@@ -1,9 +1,14 @@
 """The handlers behind the many spellings of the per-vertex calls.
 
 An object stands for an attribute and a C type, and each of its methods for one list of parameters.
+The five that make up most of a program's calls spell out the usual case of `add_vertex` or
+`set_floats`, because calling those would add a third to their time.
 """
 
 from collections.abc import Sequence
+from struct import Struct
+from struct import error as StructError
+from typing import Any
 
 import numpy as np
 
@@ -14,14 +19,21 @@ from glsim.gl.entry import Decorator, entry
 from glsim.gl.memory import Data, as_numbers
 from glsim.glsl.limits import MAX_TEXTURE_COORDS
 from glsim.state.dispatch import Effect
-from glsim.state.immediate.current import add_vertex, outside_block, pack, set_floats
+from glsim.state.immediate.current import (
+    add_position,
+    add_vertex,
+    outside_block,
+    pack,
+    pack_large,
+    set_current,
+    set_floats,
+)
 from glsim.state.machine import State
 from glsim.state.vertex_arrays import COLOR, NORMAL, POSITION, SECONDARY_COLOR, TEXTURE_COORDINATE
 
 _DTYPES = {"b": "i1", "ub": "u1", "s": "i2", "us": "u2", "i": "i4", "ui": "u4", "f": "f", "d": "d"}
 _NORMALIZED = (NORMAL, COLOR, SECONDARY_COLOR)
 _PACKED_IS_SIGNED = {c.GL_INT_2_10_10_10_REV: True, c.GL_UNSIGNED_INT_2_10_10_10_REV: False}
-_PLAIN_NUMBERS = frozenset([float, int])
 
 
 def vertex_entry(name: str) -> Decorator:
@@ -48,7 +60,6 @@ def texture_unit(value: int, argument: str) -> int:
 
 
 def vertex_2(state: State, x: float, y: float) -> None:
-    """This and `vertex_3` spell out `add_vertex`, as most of a program's calls are to them."""
     stream = state.immediate.stream
     if not stream.is_open:
         raise outside_block()
@@ -75,17 +86,25 @@ def vertex_4(state: State, x: float, y: float, z: float, w: float) -> None:
 class Spelling:
     """`size` components of the C type that `suffix` names, for the attribute at `location`."""
 
-    __slots__ = ("dtype", "fractions", "is_float", "location", "size")
+    __slots__ = ("dtype", "fractions", "is_float", "layout", "location", "rest", "size")
 
     def __init__(self, location: int, size: int, suffix: str = "f") -> None:
         self.location, self.size, self.dtype = location, size, np.dtype(_DTYPES[suffix])
         self.is_float = self.dtype.kind == "f"
+        self.layout, self.rest = Struct(f"{size}{self.dtype.char}"), (0.0, 0.0, 0.0, 1.0)[size:]
         self.fractions = None  # the lowest and highest integers, where the highest stands for 1
         if location in _NORMALIZED and not self.is_float:
             self.fractions = (np.iinfo(self.dtype).min, np.iinfo(self.dtype).max)
 
     def rgb(self, state: State, red: float, green: float, blue: float) -> None:
-        set_floats(state, self.location, red, green, blue, 1.0)
+        stream = state.immediate.stream
+        try:
+            value = stream.tracks[self.location][len(stream.positions)] = pack(
+                red, green, blue, 1.0
+            )
+            state.current_values[self.location] = value
+        except (KeyError, OverflowError):
+            set_floats(state, self.location, red, green, blue, 1.0)
 
     def rgba(self, state: State, red: float, green: float, blue: float, alpha: float) -> None:
         set_floats(state, self.location, red, green, blue, alpha)
@@ -97,7 +116,12 @@ class Spelling:
         set_floats(state, self.location, *self._normalized((red, green, blue, alpha)))
 
     def normal(self, state: State, nx: float, ny: float, nz: float) -> None:
-        set_floats(state, NORMAL, nx, ny, nz, 1.0)
+        stream = state.immediate.stream
+        try:
+            value = stream.tracks[NORMAL][len(stream.positions)] = pack(nx, ny, nz, 1.0)
+            state.current_values[NORMAL] = value
+        except (KeyError, OverflowError):
+            set_floats(state, NORMAL, nx, ny, nz, 1.0)
 
     def integer_normal(self, state: State, nx: int, ny: int, nz: int) -> None:
         set_floats(state, NORMAL, *self._normalized((nx, ny, nz)))
@@ -106,7 +130,12 @@ class Spelling:
         set_floats(state, TEXTURE_COORDINATE, s)
 
     def st(self, state: State, s: float, t: float) -> None:
-        set_floats(state, TEXTURE_COORDINATE, s, t, 0.0, 1.0)
+        stream = state.immediate.stream
+        try:
+            value = stream.tracks[TEXTURE_COORDINATE][len(stream.positions)] = pack(s, t, 0.0, 1.0)
+            state.current_values[TEXTURE_COORDINATE] = value
+        except (KeyError, OverflowError):
+            set_floats(state, TEXTURE_COORDINATE, s, t, 0.0, 1.0)
 
     def str_(self, state: State, s: float, t: float, r: float) -> None:
         set_floats(state, TEXTURE_COORDINATE, s, t, r)
@@ -130,29 +159,29 @@ class Spelling:
         set_floats(state, self.location, coord)
 
     def coord_vector(self, state: State, coord: Data) -> None:
-        set_floats(state, self.location, *self._values(coord, "coord"))
+        set_current(state, self.location, self._value(coord, "coord"))
 
     def index(self, state: State, c: float) -> None:
         set_floats(state, self.location, c)
 
     def index_vector(self, state: State, c: Data) -> None:
-        set_floats(state, self.location, *self._values(c, "c"))
+        set_current(state, self.location, self._value(c, "c"))
 
     def flag(self, state: State, flag: int) -> None:
         set_floats(state, self.location, float(flag != 0))
 
     def flag_vector(self, state: State, flag: Data) -> None:
-        self.flag(state, any(self._values(flag, "flag")))
+        self.flag(state, int(as_numbers(flag, "flag", 1, self.dtype)[0]))
 
     def vector(self, state: State, v: Data) -> None:
-        set_floats(state, self.location, *self._values(v, "v"))
+        set_current(state, self.location, self._value(v, "v"))
 
     def unit_vector(self, state: State, target: int, v: Data) -> None:
         location = TEXTURE_COORDINATE + texture_unit(target, "target")
-        set_floats(state, location, *self._values(v, "v"))
+        set_current(state, location, self._value(v, "v"))
 
     def vertex_vector(self, state: State, v: Data) -> None:
-        add_vertex(state, *self._values(v, "v"))
+        add_position(state, self._value(v, "v"))
 
     def packed_value(self, state: State, type: int, value: int) -> None:
         self._packed(state, self.location, type, value)
@@ -185,18 +214,20 @@ class Spelling:
         else:
             set_floats(state, location, *values)
 
-    def _values(self, data: Data, argument: str) -> Sequence[float]:
-        """The usual sequences go without `as_numbers`, which costs more than a whole call."""
-        if self.is_float:
-            values = data.tolist() if type(data) is np.ndarray and data.ndim == 1 else data
-            if (
-                (type(values) is tuple or type(values) is list)
-                and len(values) == self.size
-                and _PLAIN_NUMBERS.issuperset(map(type, values))
-            ):
-                return values
-        values = as_numbers(data, argument, self.size, self.dtype).tolist()
-        return self._normalized(values) if self.fractions else values
+    def _value(self, data: Data, argument: str) -> bytes:
+        """A plain sequence of the right numbers skips `as_numbers`, which costs several calls."""
+        values = data.tolist() if type(data) is np.ndarray and data.ndim == 1 else data
+        if type(values) is tuple or type(values) is list:
+            try:
+                if self.is_float:
+                    return pack(*values, *self.rest)
+                return self._converted(self.layout.unpack(self.layout.pack(*values)))
+            except (StructError, OverflowError):
+                pass
+        return self._converted(as_numbers(data, argument, self.size, self.dtype).tolist())
+
+    def _converted(self, values: Sequence[Any]) -> bytes:
+        return pack_large(*(self._normalized(values) if self.fractions else values), *self.rest)
 
     def _normalized(self, values: Sequence[int]) -> list[float]:
         """Integers wrap, as in C, and then become what an array of their type gives."""

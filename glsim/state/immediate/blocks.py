@@ -19,7 +19,7 @@ from glsim.state.vertex_arrays import POSITION
 
 _VERTEX_BYTES = 128  # about what a waiting vertex with a few attributes holds
 
-NO_VERTICES = {topology: Geometry(topology, VertexInput(()), 0, 0) for topology in Topology}
+_NO_VERTICES = {topology: Geometry(topology, VertexInput(()), 0, 0) for topology in Topology}
 
 
 def begin(state: State, topology: Topology) -> None:
@@ -60,9 +60,12 @@ def end(state: State) -> None:
 def _find_run(state: State, stream: Stream) -> Run:
     """The last run, if the calls since it left the state as it was, or else a new one."""
     topology, first, queue = stream.topology, stream.first, state.queue
-    stream.run = None
-    executable = executable_for(state, topology, stream.material_change > first)
-    draw = make_draw(state, executable, NO_VERTICES[topology])
+    stream.run, stream.is_open = None, True  # so that a flush on the way keeps the block's vertices
+    try:
+        executable = executable_for(state, topology, stream.material_change > first)
+        draw = make_draw(state, executable, _NO_VERTICES[topology])
+    finally:
+        stream.is_open = False
     run = stream.runs[-1] if stream.runs else None
     if not (
         run

@@ -31,12 +31,7 @@ def set_current(state: State, location: int, value: bytes) -> None:
 def set_floats(
     state: State, location: int, x: float, y: float = 0.0, z: float = 0.0, w: float = 1.0
 ) -> None:
-    stream = state.immediate.stream
-    try:  # the usual case of `set_current`, without the cost of calling it
-        value = stream.tracks[location][len(stream.positions)] = pack(x, y, z, w)
-        state.current_values[location] = value
-    except (KeyError, OverflowError):
-        set_current(state, location, pack_large(x, y, z, w))
+    set_current(state, location, pack_large(x, y, z, w))
 
 
 def set_material(state: State, location: int, value: bytes) -> None:
@@ -47,10 +42,14 @@ def set_material(state: State, location: int, value: bytes) -> None:
 
 
 def add_vertex(state: State, x: float, y: float, z: float = 0.0, w: float = 1.0) -> None:
+    add_position(state, pack_large(x, y, z, w))
+
+
+def add_position(state: State, value: bytes) -> None:
     stream = state.immediate.stream
     if not stream.is_open:
         raise outside_block()
-    stream.positions.append(pack_large(x, y, z, w))
+    stream.positions.append(value)
 
 
 def outside_block() -> InvalidOperation:
