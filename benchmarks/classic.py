@@ -12,8 +12,8 @@ _calls = partial(benchmark, table="calls", fixed_size=(64, 64))
 
 
 def _places(count: int) -> list[list[float]]:
-    """Rows of x, y, z and red, on a grid of 1/8 pixel, where every rasterizer agrees."""
-    values = np.floor(props.random(count, 4) * 512) / 512 + 1 / 2048
+    """Rows of x, y, z and red, which need no rounding to 1/256 pixel at any scale."""
+    values = np.floor(props.random(count, 4) * 512) / 512 + 1 / 1024
     rows: list[list[float]] = (values * [2, 2, 1, 1] - [1, 1, 0, 0]).tolist()
     return rows
 

@@ -26,7 +26,8 @@ class DriverContext:
     def __init__(self, width: int, height: int, device: int = 0) -> None:
         self._size = width, height
         settings: dict[str, Any] = {"backend": "egl", "device_index": device}
-        self._context = moderngl.create_context(require=330, standalone=True, **settings)
+        # Asking for a version from before profiles gives the newest compatibility context.
+        self._context = moderngl.create_context(require=210, standalone=True, **settings)
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, gl.glGenFramebuffers(1))
         for attachment, storage in (
             (gl.GL_COLOR_ATTACHMENT0, gl.GL_RGBA8),

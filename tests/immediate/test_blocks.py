@@ -246,3 +246,18 @@ def test_a_flush_while_a_block_looks_at_the_state_loses_no_vertex(monkeypatch):
 
     monkeypatch.setattr("glsim.state.immediate.blocks.make_draw", flushing)
     assert render(drawing, (2, 2)).drawn == {(0, 0), (1, 1)}
+
+
+@pytest.mark.parametrize("mode", POLYGONS)
+def test_merged_outlines_show_the_edges_that_mesa_shows(mode):
+    order = [0, 1, 5, 2, 4, 3] if "STRIP" in mode else range(6)
+
+    def drawing(gl):
+        gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_LINE)
+        for scale, flags in ((1, [1, 0, 1, 1, 0, 1]), (0.55, [0, 1, 1, 1, 1, 1])):
+            # By the specification, strips and fans ignore the flags. Mesa does not.
+            if gl is not glsim.gl and mode.endswith(("STRIP", "FAN")):
+                flags = None
+            block(gl, mode, [np.multiply(HEXAGON[i], scale) for i in order], flags=flags)
+
+    assert_like_mesa(drawing, color=0)
