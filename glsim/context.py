@@ -8,13 +8,13 @@ import threading
 from functools import cache
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glsim.debug.checked import CheckedBackend
-from glsim.errors import DeviceError, NoContext, Unsupported
+from glsim.errors import DeviceError, InvalidOperation, NoContext, Unsupported
 from glsim.gl.entry import NO_STATE, current
 from glsim.pipeline import formats
 from glsim.pipeline.backend import Backend, Statistics
@@ -26,6 +26,9 @@ from glsim.whole_files import write_whole
 
 if TYPE_CHECKING:
     from glsim.compute.backend import ComputeBackend
+    from glsim.compute.device import Device
+    from glsim.debug.recording import Recorder
+    from glsim.debug.trace import Trace, Tracer
 
 type BackendName = Literal["compute", "reference", "checked"]
 
@@ -40,7 +43,10 @@ class Context:
     Without `backend` or `device`, the reference draws if no device can. A Backend object stays the
     caller's to close, so contexts may share one. Past `texture_budget` bytes, textures take turns
     on the device.
+    `trace=True` logs each call on stderr, and a function is given the events instead.
     """
+
+    default_trace: ClassVar["Trace"] = False  # for contexts that do not say: `glsim trace` sets it
 
     def __init__(
         self,
@@ -52,12 +58,9 @@ class Context:
         samples: int = 1,
         profile: Literal["compatibility", "core"] = "compatibility",
         texture_budget: int = DEFAULT_BUDGET,
+        trace: "Trace | None" = None,
     ) -> None:
-        self.width, self.height = operator.index(width), operator.index(height)
-        if not (0 < self.width <= MAX_TARGET_SIZE and 0 < self.height <= MAX_TARGET_SIZE):
-            raise ValueError(
-                f"The size is {width}×{height}, but sides go from 1 to {MAX_TARGET_SIZE}."
-            )
+        self.width, self.height = checked_size(width, height)
         if profile not in ("compatibility", "core"):
             raise ValueError(f"`profile` is {profile!r}, but must be 'compatibility' or 'core'.")
         if operator.index(texture_budget) < 0:
@@ -65,13 +68,18 @@ class Context:
         if samples != 1:
             raise Unsupported(f"`samples` is {samples}, but glsim has no multisampling.")
         self._owns_backend = backend is None or isinstance(backend, str)
-        self.backend = _open_backend(backend, device)
+        self.backend = open_backend(backend, device)
         state = State.initial(
             self.backend, self.width, self.height, profile == "core", texture_budget
         )
         self._state: State | None = state
-        self._target = state.draw_framebuffer.target
+        self._framebuffer = state.draw_framebuffer
         self._outer: Context | None = None
+        self._tracer: Tracer | None = None
+        if trace := Context.default_trace if trace is None else trace:
+            from glsim.debug.trace import start_tracing
+
+            self._tracer = start_tracing(state, trace)
 
     @property
     def state(self) -> State:
@@ -106,6 +114,8 @@ class Context:
             return
         queue = self.state.queue
         try:
+            if self._tracer:
+                self._tracer.close()
             if isinstance(self.backend, CheckedBackend):
                 queue.flush()
         finally:
@@ -134,18 +144,38 @@ class Context:
             if outer is not None and outer._state is not None:
                 outer.make_current()
 
+    def swap_buffers(self) -> None:
+        """Copies the back buffer to the front one. The back buffer keeps its picture."""
+        if self.state.immediate.stream.is_open:
+            raise InvalidOperation("The buffers cannot be swapped between glBegin and glEnd.")
+        self._framebuffer.swap()
+
+    def resize(self, width: int, height: int) -> None:
+        """Every buffer starts again as zeros. The viewport and the scissor box stay."""
+        if self.state.immediate.stream.is_open:
+            raise InvalidOperation("The context cannot be resized between glBegin and glEnd.")
+        self.width, self.height = checked_size(width, height)
+        self.state.queue.flush()
+        self._framebuffer.resize(self.width, self.height)
+
+    @property
+    def picture(self) -> Image:
+        """The colour buffer that was written last, for glsim's own tools."""
+        self.state.queue.flush()
+        return self._framebuffer.picture
+
     def color(self) -> NDArray[np.uint8]:
-        """RGBA, shaped (height, width, 4), top row first."""
-        return formats.texels_to_bytes(self._read(self._target.colors[0]))
+        """RGBA, shaped (height, width, 4), top row first, from the buffer that was written last."""
+        return formats.texels_to_bytes(self._read(self.picture))
 
     def depth(self) -> NDArray[np.float32]:
         """From 0 to 1, top row first. Times 2²⁴ − 1, in float64, it rounds to the stored value."""
-        depth = formats.from_texels(self._read(self._target.depth), Layout.DEPTH24)
+        depth = formats.from_texels(self._read(self._framebuffer.target.depth), Layout.DEPTH24)
         return depth[..., 0].astype(np.float32)
 
     def stencil(self) -> NDArray[np.uint8]:
         """Shaped (height, width), top row first."""
-        return self._read(self._target.stencil)[..., 0].astype(np.uint8)
+        return self._read(self._framebuffer.target.stencil)[..., 0].astype(np.uint8)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the colour, whole or not at all, in the format that the extension names."""
@@ -163,6 +193,24 @@ class Context:
         assert image is not None
         return self.state.queue.read(image)[0, ::-1]
 
+    def record(self) -> "Recorder":
+        """`with context.record() as frame:` keeps what is drawn, to replay and to question."""
+        from glsim.debug.recording import Recorder
+
+        return Recorder(self.state)
+
+    def describe(self) -> None:
+        """Prints the binding points and the object store."""
+        from glsim.debug.describe import describe
+
+        print(describe(self.state))
+
+    def _repr_png_(self) -> bytes | None:
+        """For Jupyter, with alpha ignored as a window would. A closed context has no picture."""
+        from glsim.debug.pictures import opaque, png
+
+        return None if self._state is None else png(opaque(self.color()))
+
     def _check_thread(self) -> None:
         for thread, context in list(_current_contexts.items()):
             if not thread.is_alive():
@@ -171,14 +219,24 @@ class Context:
                 raise NoContext(f"The context is current in {thread.name}. Release it there first.")
 
 
-def _open_backend(backend: BackendName | Backend | None, device: int | None) -> Backend:
+def checked_size(width: int, height: int) -> tuple[int, int]:
+    size = operator.index(width), operator.index(height)
+    if not 0 < min(size) <= max(size) <= MAX_TARGET_SIZE:
+        raise ValueError(f"The size is {width}×{height}, but sides go from 1 to {MAX_TARGET_SIZE}.")
+    return size
+
+
+def open_backend(
+    backend: BackendName | Backend | None, device: int | None, own: "Device | None" = None
+) -> Backend:
+    """A window's `own` device takes the place of the best one."""
     if device is not None and backend not in (None, "compute", "checked"):
         raise ValueError("`device` applies only to the 'compute' and 'checked' backends.")
     match backend:
         case None if device is None:
-            return _default_backend()
+            return _default_backend(own)
         case None | "compute":
-            return _compute(device)
+            return _compute(own or device)
         case "reference":
             return _reference()
         case "checked":
@@ -195,15 +253,15 @@ def _reference() -> Backend:
     return ReferenceBackend()
 
 
-def _compute(device: int | None) -> "ComputeBackend":
+def _compute(device: "int | Device | None") -> "ComputeBackend":
     from glsim.compute.backend import ComputeBackend
 
     return ComputeBackend(device)
 
 
-def _default_backend() -> Backend:
+def _default_backend(device: "Device | None") -> Backend:
     try:
-        backend = _compute(None)
+        backend = _compute(device)
     except DeviceError as error:
         _say_once(f"drawing with the slow numpy reference. {error}")
         return _reference()

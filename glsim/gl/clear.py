@@ -8,7 +8,7 @@ from glsim.errors import InvalidValue
 from glsim.gl import constants as c
 from glsim.gl.checks import clamped
 from glsim.gl.entry import entry
-from glsim.gl.tables import Normalized, add_queries
+from glsim.gl.tables import Normalized, add_field_attributes, add_queries
 from glsim.pipeline import formats
 from glsim.pipeline.commands import Clear
 from glsim.pipeline.storage import Image, Layout
@@ -33,18 +33,29 @@ def glClearStencil(state: State, s: int) -> None:
 
 
 @entry(listable=True)
+def glClearIndex(state: State, c: float) -> None:
+    """It is kept for glGet: the framebuffer is in RGBA mode."""
+    state.clear.index = c
+
+
+@entry(listable=True)
 def glClear(state: State, mask: int) -> None:
-    """Clearing a buffer that the framebuffer lacks, such as the accumulation buffer, is valid."""
     if unknown := mask & ~(_CORE_BUFFERS | (0 if state.core else c.GL_ACCUM_BUFFER_BIT)):
         raise InvalidValue(f"`mask` has the bits {unknown:#x}, which name no buffer.")
+    if state.immediate.capture is not None:  # selection and feedback leave the framebuffer alone
+        return
     target = state.draw_framebuffer.target
+    if mask & c.GL_ACCUM_BUFFER_BIT:
+        sums = state.draw_framebuffer.accumulation
+        _clear(state, sums, state.clear.accumulation, (0xFFFF_FFFF,) * 4)
     if mask & c.GL_COLOR_BUFFER_BIT:
         for image in target.colors:
             clear_color(state, image, state.clear.color)
     if mask & c.GL_DEPTH_BUFFER_BIT and state.depth_stencil.depth_write:
-        _clear(state, target.depth, (state.clear.depth,), (formats.DEPTH_MAX,))
+        _clear(state, target.depth, (state.clear.depth,), (0xFFFF_FFFF,))
     if mask & c.GL_STENCIL_BUFFER_BIT:
-        write_mask = state.depth_stencil.front.write_mask
+        # The unused bits are zeros anyway, and a clear with a full mask is the fast one.
+        write_mask = state.depth_stencil.front.write_mask | 0xFFFF_FF00
         _clear(state, target.stencil, (state.clear.stencil & 0xFF,), (write_mask,))
 
 
@@ -73,8 +84,10 @@ def _texel(value: tuple[float, ...], layout: Layout) -> tuple[int, ...]:
     return tuple(formats.to_texels(np.array(value) + 0.0, layout).tolist())
 
 
+add_field_attributes(c.GL_COLOR_BUFFER_BIT, "clear.index")
 add_queries(
     {
+        c.GL_INDEX_CLEAR_VALUE: lambda state: state.clear.index,
         c.GL_COLOR_CLEAR_VALUE: lambda state: Normalized(state.clear.color),
         c.GL_DEPTH_CLEAR_VALUE: lambda state: Normalized([state.clear.depth]),
         c.GL_STENCIL_CLEAR_VALUE: lambda state: state.clear.stencil,

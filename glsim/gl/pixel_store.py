@@ -125,7 +125,7 @@ def unpack_bitmap(
 ) -> NDArray[np.bool_]:
     """Indexed [y, x]. No side is zero."""
     pixels = describe_bitmap(width, height, state.unpack)
-    return client_elements(data, pixels, argument)[0, ..., 0].astype(np.bool_)
+    return np.array(client_elements(data, pixels, argument)[0, ..., 0], np.bool_)
 
 
 def deliver_pixels(pixels: Pixels, out: Data, fill: Callable[[NDArray[Any]], None]) -> Any:

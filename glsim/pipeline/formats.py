@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from glsim.errors import Unsupported
 from glsim.pipeline.storage import Layout, Words
 
 type Numbers = NDArray[np.float64]
@@ -127,6 +128,7 @@ def to_texels(values: Numbers, layout: Layout) -> Words:
             return _as_a_fragment(values, DEPTH_MAX).astype(np.uint32)
         case Layout.UINT:
             return values.astype(np.uint32)
+    raise _no_conversion(layout)
 
 
 def _as_a_fragment(values: Numbers, largest: int) -> NDArray[np.float32]:
@@ -145,6 +147,11 @@ def from_texels(texels: Words, layout: Layout) -> Numbers:
             return (texels & DEPTH_MAX) / float(DEPTH_MAX)
         case Layout.UINT:
             return texels.astype(np.float64)
+    raise _no_conversion(layout)
+
+
+def _no_conversion(layout: Layout) -> Unsupported:
+    return Unsupported(f"glsim cannot convert {layout.name} texels on the host.")
 
 
 def bytes_to_texels(rgba: NDArray[np.uint8]) -> Words:

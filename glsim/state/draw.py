@@ -1,6 +1,8 @@
 """Makes a Draw from the current state. This runs for every draw call, so each part is a look-up
 keyed on the identities of immutable pieces of state."""
 
+from dataclasses import replace
+
 from glsim.pipeline.commands import Draw
 from glsim.pipeline.geometry import Geometry
 from glsim.pipeline.texture import TextureBinding
@@ -10,19 +12,21 @@ from glsim.state.fixed import uniforms as uniforms  # adds its rows
 from glsim.state.fixed.variants import executable_for as executable_for
 from glsim.state.machine import State
 from glsim.state.resolve import resolve_pipeline
-from glsim.state.sampling import texture_set
+from glsim.state.sampling import MAX_LOD_BIAS, texture_set
 
 _new = tuple.__new__  # takes a third of the time of a named tuple's own constructor
 
 
 def make_draw(state: State, executable: Executable, geometry: Geometry) -> Draw:
-    target, program = state.draw_framebuffer.target, executable.program
+    framebuffer, program = state.draw_framebuffer, executable.program
+    target = framebuffer.target
     key = (
         state.raster,
         state.depth_stencil,
         state.blend,
         target.depth is None,
         target.stencil is None,
+        framebuffer.mirrored,
     )
     pipeline = executable.pipelines.get(key)
     if pipeline is None:
@@ -53,4 +57,15 @@ def _textures(state: State, executable: Executable) -> tuple[TextureBinding, ...
     textures = [bound[slot] for slot in executable.texture_slots or executable.find_texture_slots()]
     state.residency.use(textures)
     key = (executable.shadows, *textures)
-    return textures[0].sets.get(key) or texture_set(key)
+    bindings = textures[0].sets.get(key) or texture_set(key)
+    if biases := state.fixed.lod_biases:
+        return tuple(map(_biased, bindings, map(biases.get, executable.units)))
+    return bindings
+
+
+def _biased(binding: TextureBinding, bias: float | None) -> TextureBinding:
+    """Adds a texture unit's level-of-detail bias to its texture's."""
+    if bias is None:
+        return binding
+    total = max(-MAX_LOD_BIAS, min(binding.sampler.lod_bias + bias, MAX_LOD_BIAS))
+    return replace(binding, sampler=binding.sampler._replace(lod_bias=total))

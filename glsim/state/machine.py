@@ -93,6 +93,7 @@ class State:
 
     program: ProgramObject | None = None
     executable: Executable | None = None  # outlives a failed relink of `program`
+    pipeline: object = None  # the glsim.Pipeline that is bound, which only meshes draw with
 
     @classmethod
     def initial(
@@ -103,9 +104,9 @@ class State:
         core: bool,
         texture_budget: int = DEFAULT_BUDGET,
     ) -> "State":
-        framebuffer, vertex_array = Framebuffer.default(width, height), VertexArrayObject(0)
-        dynamic = DynamicState(framebuffer.bounds)
         queue = Queue(backend)
+        framebuffer, vertex_array = Framebuffer(width, height, queue), VertexArrayObject(0)
+        dynamic = DynamicState(framebuffer.bounds)
         return cls(
             core=core,
             dispatch=dispatch_for(frozenset([CORE_PROFILE] if core else [])),

@@ -12,12 +12,13 @@ COMMAND_BYTES = 4 << 10
 
 
 class Queue:
-    __slots__ = ("backend", "commands", "complete", "room")
+    __slots__ = ("backend", "commands", "complete", "room", "watch")
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.commands: list[Command] = []
         self.complete: Callable[[list[Command]], None] | None = None
+        self.watch: Callable[[list[Command]], None] | None = None  # sees each flush's commands
         self.room = BUDGET_BYTES
 
     def add(self, command: Command, size: int = 0) -> None:
@@ -45,6 +46,8 @@ class Queue:
         complete, self.complete = self.complete, None
         if complete:
             complete(commands)
+        if self.watch:
+            self.watch(commands)
         if commands:
             self.backend.execute(commands)
 

@@ -15,6 +15,7 @@ from glsim.pipeline.state import (
     StencilOp,
 )
 from glsim.state.executable import Executable
+from glsim.state.pixels.mirror import mirrored
 
 _IGNORE_FACTORS = (BlendEquation.MIN, BlendEquation.MAX)
 
@@ -26,11 +27,13 @@ def resolve_pipeline(
     blend: BlendState,
     lacks_depth: bool,
     lacks_stencil: bool,
+    front_and_back: bool,
 ) -> PipelineState:
+    program = mirrored(executable.program) if front_and_back else executable.program
     depth_stencil = _depth_stencil(depth_stencil, lacks_depth, lacks_stencil)
     if executable.writes_point_size is not None:
         raster = raster.changed(program_point_size=executable.writes_point_size)
-    return PipelineState(executable.program, _raster(raster), depth_stencil, _blend(blend))
+    return PipelineState(program, _raster(raster), depth_stencil, _blend(blend))
 
 
 def _raster(raster: RasterState) -> RasterState:

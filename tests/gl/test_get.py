@@ -9,7 +9,11 @@ from glsim.gl.tables import CAPABILITIES, QUERIES
 from tests.support.mesa import GL, mesa_context
 
 # What an implementation chooses for itself.
-CHOSEN = ("_MAX_", "_MIN_", "_RANGE", "_VERSION", "_NUM_", "SUBPIXEL", "_FORMATS")
+CHOSEN = ("_MAX_", "_MIN_", "_RANGE", "_VERSION", "_NUM_", "SUBPIXEL", "_FORMATS", "GRANULARITY")
+
+# Mesa's surface has one colour buffer, and no accumulation buffer.
+CHOSEN += ("GL_DOUBLEBUFFER", "GL_READ_BUFFER", "GL_ACCUM_RED", "GL_ACCUM_GREEN")
+CHOSEN += ("GL_ACCUM_BLUE", "GL_ACCUM_ALPHA")
 
 
 def answers(gl):
@@ -95,8 +99,8 @@ def test_each_capability_turns_on_and_off_alone(gl):
 
 
 def test_a_valid_enum_that_glsim_lacks_is_not_called_invalid(gl):
-    with pytest.raises(glsim.Unsupported, match=r"glEnable: .* GL_LOGIC_OP"):
-        gl.glEnable(gl.GL_LOGIC_OP)
+    with pytest.raises(glsim.Unsupported, match=r"glEnable: .* GL_RASTERIZER_DISCARD"):
+        gl.glEnable(gl.GL_RASTERIZER_DISCARD)
 
 
 def test_a_query_fills_an_output_in_any_form(gl):

@@ -1,6 +1,8 @@
 """The raster position, pixel transfer and occlusion queries."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from struct import Struct
 from typing import NamedTuple
 
 from glsim.glsl.limits import MAX_TEXTURE_COORDS
@@ -8,19 +10,33 @@ from glsim.pipeline.storage import Image
 from glsim.pipeline.texture import TextureBinding
 from glsim.state.names import Names
 from glsim.state.pixels.transfer import Transfer
+from glsim.state.vertex_arrays import (
+    COLOR,
+    FOG_COORDINATE,
+    SECONDARY_COLOR,
+    TEXTURE_COORDINATE,
+    default_value,
+)
 
 type Vector = tuple[float, ...]
 
-_ORIGIN = (0.0, 0.0, 0.0, 1.0)
+TEXTURE_COORDINATES = range(TEXTURE_COORDINATE, TEXTURE_COORDINATE + MAX_TEXTURE_COORDS)
+RASTER_LOCATIONS = (COLOR, SECONDARY_COLOR, FOG_COORDINATE, *TEXTURE_COORDINATES)
+_INITIAL_ATTRIBUTES = {location: default_value(location) for location in RASTER_LOCATIONS}
+
+unpack_vector = Struct("4f").unpack
 
 
 class RasterPosition(NamedTuple):
+    """`attributes` has four floats for each of `RASTER_LOCATIONS`, ready for a draw. The raster
+    distance takes the place of the fog coordinate."""
+
+    window: Vector = (0.0, 0.0, 0.0, 1.0)  # x, y and z, and the clip w
+    attributes: Mapping[int, bytes] = _INITIAL_ATTRIBUTES
     valid: bool = True
-    window: Vector = _ORIGIN  # x, y and z, and the clip w
-    distance: float = 0.0
-    color: Vector = (1.0, 1.0, 1.0, 1.0)
-    secondary_color: Vector = _ORIGIN
-    texture_coordinates: tuple[Vector, ...] = (_ORIGIN,) * MAX_TEXTURE_COORDS
+
+    def value(self, location: int) -> Vector:
+        return unpack_vector(self.attributes[location])
 
 
 @dataclass(slots=True, eq=False)
@@ -40,3 +56,7 @@ class Pixels:
 
     queries: Names[Query] = field(default_factory=lambda: Names("query"))
     active_query: Query | None = None
+
+    # These change no pixel in an RGBA framebuffer with one sample.
+    index_mask: int = -1
+    sample_coverage: tuple[float, bool] = (1.0, False)  # and whether it is inverted

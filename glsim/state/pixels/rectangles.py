@@ -1,0 +1,108 @@
+"""Bitmaps and pixel rectangles. Each is one draw, whose texture holds its image."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glsim.pipeline import formats
+from glsim.pipeline.commands import Draw
+from glsim.pipeline.formats import Numbers
+from glsim.pipeline.state import PipelineState
+from glsim.pipeline.storage import Image, Layout, Words
+from glsim.pipeline.texture import TextureBinding
+from glsim.state.draw import make_draw
+from glsim.state.fixed.variants import pixel_executable
+from glsim.state.machine import State
+from glsim.state.pixels.copies import write_stencil
+from glsim.state.pixels.placement import (
+    FILLED,
+    Placement,
+    Source,
+    as_texture,
+    placement_constants,
+    rectangle_geometry,
+    rectangle_shaders,
+    snapped,
+)
+
+_NO_ATTRIBUTES = rectangle_geometry(0)
+
+
+def texture_of(state: State, texels: Words, layout: Layout) -> TextureBinding:
+    state.queue.charge(texels.nbytes)
+    _, height, width, _ = texels.shape
+    return as_texture(Image(layout, width, height, initial=texels))
+
+
+def bitmap_texture(state: State, bits: NDArray[np.bool_]) -> TextureBinding:
+    """From bits that are indexed [y, x], with 32 to a texel."""
+    height, width = bits.shape
+    rows = np.zeros((height, -(-width // 32) * 4), np.uint8)
+    rows[:, : -(-width // 8)] = np.packbits(bits, axis=-1, bitorder="little")
+    return texture_of(state, rows.view(np.uint32)[None, ..., None], Layout.UNORM8)
+
+
+def values_texture(state: State, values: Numbers, source: Source) -> TextureBinding:
+    """From colours, depths or stencil values that have been through the pixel transfer."""
+    if source is Source.STENCIL:
+        return texture_of(state, (values.astype(np.int64) & 0xFF).astype(np.uint32), Layout.UNORM8)
+    layout = Layout.DEPTH24 if source is Source.DEPTH else Layout.FLOAT32
+    return texture_of(state, formats.to_texels(formats.clamp(values), layout), layout)
+
+
+def draw_bitmap(
+    state: State, texture: TextureBinding, width: int, height: int, xorig: float, yorig: float
+) -> None:
+    x, y, _, _ = state.pixels.raster.window
+    left, bottom = math.floor(snapped(x - xorig)), math.floor(snapped(y - yorig))
+    _draw_fragments(state, Source.BITMAP, texture, Placement(left, bottom, width, height))
+
+
+def draw_image(
+    state: State, source: Source, texture: TextureBinding, column: int = 0, row: int = 0
+) -> None:
+    """The texture is the part of a rectangle that starts at that column and row."""
+    (x, y, _, _), (zoom_x, zoom_y) = state.pixels.raster.window, state.pixels.zoom
+    if not (math.isfinite(zoom_x) and math.isfinite(zoom_y)):
+        return
+    image = texture.levels[0][0]
+    x, y = snapped(x + zoom_x * column), snapped(y + zoom_y * row)
+    placement = Placement(x, y, image.width, image.height, zoom_x, zoom_y)
+    if source is not Source.STENCIL:
+        _draw_fragments(state, source, texture, placement)
+    elif stencil := state.draw_framebuffer.target.stencil:
+        scissor, write_mask = state.dynamic.scissor, state.depth_stencil.front.write_mask
+        write_stencil(state.queue, texture, placement, stencil, scissor, write_mask)
+
+
+def _draw_fragments(
+    state: State, source: Source, texture: TextureBinding, placement: Placement
+) -> None:
+    framebuffer = state.draw_framebuffer
+    corners = placement_constants(placement, framebuffer.target)
+    if corners is None:
+        return
+    executable = pixel_executable(state, rectangle_shaders(source))
+    pipeline, dynamic, target, _, textures, uniforms, _ = make_draw(
+        state, executable, _NO_ATTRIBUTES
+    )
+    program, _, tests, blend = pipeline
+    (_, _, depth, _), attributes, _ = state.pixels.raster
+
+    # A program that never reads the image has neither its sampler nor its placement.
+    index = executable.library_samplers.get("__pixels")
+    if index is not None:
+        textures = (*textures[:index], texture, *textures[index + 1 :])
+    constants = [attributes.get(at) or corners[16 * at : 16 * at + 16] for at in program.locations]
+    draw = Draw(
+        PipelineState(program, FILLED, tests, blend),
+        # A range of one depth gives every fragment that depth, with no rounding.
+        dynamic._replace(viewport=framebuffer.bounds, depth_range=(depth, depth)),
+        target,
+        rectangle_geometry(len(constants)),
+        textures,
+        uniforms,
+        b"".join(constants),
+    )
+    state.queue.add(draw)
