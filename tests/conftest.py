@@ -1,3 +1,5 @@
+import tempfile
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -20,6 +22,12 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     harness.default_backend = config.getoption("--backend")
+    # Neither the suite nor a process that it starts sees the user's cache.
+    folder, patch = tempfile.TemporaryDirectory(prefix="glsim-cache-"), pytest.MonkeyPatch()
+    patch.setenv("GLSIM_CACHE_DIR", folder.name)
+    patch.delenv("GLSIM_CACHE_MB", raising=False)
+    config.add_cleanup(folder.cleanup)
+    config.add_cleanup(patch.undo)
 
 
 @pytest.fixture

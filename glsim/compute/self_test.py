@@ -1,16 +1,13 @@
 """Checks a device's arithmetic against numpy's, and picks its cheapest exact operations."""
 
-import hashlib
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-import platformdirs
 
+from glsim import disk_cache
 from glsim.compute import bindings, records
 from glsim.compute.self_test_operands import operands
 from glsim.compute.source import (
@@ -151,10 +148,9 @@ def recall_or_run(device: "Device") -> SelfTest:
     """A pass is remembered for each driver. Flushing can differ between processes, on llvmpipe."""
     flush_by_hand = _keeps_denormals(device)
     source = assemble(kernel_text(), Dialect(Arithmetic(flush_by_hand)))
-    key = hashlib.sha256(f"{device.info.name}\n{device.info.version}\n{source}".encode())
-    path = Path(platformdirs.user_cache_dir("glsim"), "self-test", f"{key.hexdigest()}.json")
-    with suppress(OSError, ValueError, TypeError):
-        divide, square_root, wide_atomics = json.loads(path.read_text(encoding="utf-8"))
+    key = disk_cache.key_of("self-test", device.info.name, device.info.version, source)
+    with suppress(ValueError, TypeError):
+        divide, square_root, wide_atomics = disk_cache.load(key)
         if {divide, square_root} <= {*CANDIDATES}:
             return SelfTest(
                 Arithmetic(flush_by_hand, divide, square_root), (), wide_atomics is True
@@ -162,9 +158,7 @@ def recall_or_run(device: "Device") -> SelfTest:
     result = _run(device, flush_by_hand)
     if result.passed:
         choices = [result.arithmetic.divide, result.arithmetic.square_root, result.wide_atomics]
-        with suppress(OSError):  # A read-only home only costs the test again.
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(choices), encoding="utf-8")
+        disk_cache.store(key, choices)
     return result
 
 

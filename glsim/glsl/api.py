@@ -4,11 +4,11 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import MappingProxyType
 from typing import Any
 
-from glsim.glsl import limits
+from glsim.glsl import cache, limits
 from glsim.glsl.diagnostics import START, CompileError, LinkError
 from glsim.glsl.language import EXTENSIONS, Options
 from glsim.glsl.program import Program, Stage
@@ -55,6 +55,11 @@ def compile_shader(
 
 @lru_cache(maxsize=256)
 def _compile(stage: Stage, source: str, options: Options) -> CompiledShader:
+    check = partial(_check, stage, source, options)
+    return cache.remembered_shader(cache.key_of("shader", stage, source, options), source, check)
+
+
+def _check(stage: Stage, source: str, options: Options) -> CompiledShader:
     from glsim.glsl.check.shader import check_shader, read_shader
 
     with _room_to_recurse():
@@ -71,19 +76,22 @@ def link(
     output_locations: Mapping[str, int] = _NONE,
 ) -> Program:
     """Joins at least one shader of each stage, or raises `LinkError`."""
-    return _link(
-        tuple(shaders), tuple(attribute_locations.items()), tuple(output_locations.items())
-    )
+    options = (tuple(attribute_locations.items()), tuple(output_locations.items()))
+    return _link(tuple(shaders), *options)
 
 
 @lru_cache(maxsize=128)
-def _link(
+def _link(*inputs: Any) -> Program:
+    with _room_to_recurse():
+        return cache.remembered(cache.key_of("program", *inputs), partial(_build, *inputs))
+
+
+def _build(
     shaders: tuple[CompiledShader, ...], attributes: _Locations, outputs: _Locations
 ) -> Program:
     from glsim.glsl.linker.program import link_program
 
-    with _room_to_recurse():
-        try:
-            return link_program(shaders, dict(attributes), dict(outputs))
-        except RecursionError:
-            raise LinkError("with its calls inlined, the program nests too deeply") from None
+    try:
+        return link_program(shaders, dict(attributes), dict(outputs))
+    except RecursionError:
+        raise LinkError("with its calls inlined, the program nests too deeply") from None

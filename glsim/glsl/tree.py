@@ -275,6 +275,7 @@ class CompiledShader:
     per_vertex: dict[Storage, frozenset[str]] = field(default_factory=dict)  # if redeclared
     all_invariant: bool = False
     layout: dict[str, str | int] = field(default_factory=dict)  # of a geometry shader
+    key: str = ""  # stands for the source and the options in the disk cache
 
     @property
     def version(self) -> int:

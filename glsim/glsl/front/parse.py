@@ -1,14 +1,12 @@
 """Runs the grammar over preprocessed tokens, and builds the syntax tree."""
 
-import contextlib
-import zlib
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import lark
-import platformdirs
 
+from glsim.glsl.cache import key_of, remembered
 from glsim.glsl.diagnostics import START, CompileError, Token
 from glsim.glsl.front import syntax
 from glsim.glsl.front.terminals import SYMBOLS, missing_feature, terminal
@@ -116,14 +114,19 @@ class _NoLexer(lark.lexer.Lexer):
 
 @cache
 def _parser() -> lark.Lark:
+    """lark's own cache is a pickle, so its tables go through glsim's."""
+    saved = remembered(key_of("parser", lark.__version__), _tables)
+    saved["data"]["options"] |= {"lexer": _NoLexer, "transformer": _Builder()}
+    saved["data"]["parser"]["lexer_conf"]["lexer_type"] = _NoLexer
+    return lark.Lark.load(saved)
+
+
+def _tables() -> dict[str, Any]:
     grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
-    options: dict[str, Any] = {"parser": "lalr", "lexer": _NoLexer, "transformer": _Builder()}
-    # lark checks the cached tables against the grammar and its own version.
-    with contextlib.suppress(OSError):
-        folder = platformdirs.user_cache_path("glsim", ensure_exists=True)
-        path = folder / f"glsl-{zlib.crc32(grammar.encode()):08x}.lalr"
-        return lark.Lark(grammar, cache=str(path), **options)
-    return lark.Lark(grammar, **options)
+    parser = lark.Lark(grammar, parser="lalr", lexer=_NoLexer)
+    data, memo = parser.memo_serialize([lark.lexer.TerminalDef, lark.grammar.Rule])
+    del data["options"]["lexer"], data["parser"]["lexer_conf"]["lexer_type"]
+    return {"data": data, "memo": memo}
 
 
 def parse(tokens: list[Token], language: Language) -> list[syntax.Node]:

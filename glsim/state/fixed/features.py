@@ -163,7 +163,8 @@ def _inputs(features: Features, fragment: Sequence[CompiledShader]) -> _Inputs:
     uses = frozenset[str]().union(*[shader.uses for shader in fragment])
     read: set[int] = set()
     for shader in fragment:
-        if symbol := shader.globals.get("gl_TexCoord"):
+        if "gl_TexCoord" in shader.uses:
+            symbol = shader.globals["gl_TexCoord"]
             is_constant = symbol.uses == len(symbol.indices)
             read.update(symbol.indices if is_constant else range(MAX_TEXTURE_COORDS))
     secondary = "gl_SecondaryColor" in uses
