@@ -7,14 +7,54 @@ from glsim.errors import DeviceError, Error, GLError, OutOfMemory, Unsupported
 
 # pytest imports this package for its plug-in in every run, so these wait until they are used.
 _HOMES = {
+    "BlendEquation": "glsim.pipeline.state",
+    "BlendFactor": "glsim.pipeline.state",
+    "BlendState": "glsim.pipeline.state",
+    "Compare": "glsim.pipeline.state",
     "Context": "glsim.context",
+    "DepthStencilState": "glsim.pipeline.state",
+    "Faces": "glsim.pipeline.state",
+    "LogicOp": "glsim.pipeline.state",
+    "Mesh": "glsim.scene.meshes.mesh",
     "Mismatch": "glsim.debug.mismatch",
+    "Window": "glsim.viewer.window",
+    "Pipeline": "glsim.scene.meshes.pipeline",
+    "PointShape": "glsim.pipeline.state",
+    "PolygonMode": "glsim.pipeline.state",
+    "RasterState": "glsim.pipeline.state",
+    "Shader": "glsim.scene.meshes.shader",
+    "StencilFace": "glsim.pipeline.state",
+    "StencilOp": "glsim.pipeline.state",
+    "Texture": "glsim.scene.meshes.texture",
+    "VertexAttribute": "glsim.scene.meshes.layout",
+    "pack_color": "glsim.scene.meshes.vertices",
 }
 
 if TYPE_CHECKING:
     from glsim import gl
     from glsim.context import Context
     from glsim.debug.mismatch import Mismatch
+    from glsim.viewer.window import Window
+    from glsim.pipeline.state import (
+        BlendEquation,
+        BlendFactor,
+        BlendState,
+        Compare,
+        DepthStencilState,
+        Faces,
+        LogicOp,
+        PointShape,
+        PolygonMode,
+        RasterState,
+        StencilFace,
+        StencilOp,
+    )
+    from glsim.scene.meshes.layout import VertexAttribute
+    from glsim.scene.meshes.mesh import Mesh
+    from glsim.scene.meshes.pipeline import Pipeline
+    from glsim.scene.meshes.shader import Shader
+    from glsim.scene.meshes.texture import Texture
+    from glsim.scene.meshes.vertices import pack_color
 else:
 
     def __getattr__(name: str) -> object:
@@ -30,12 +70,31 @@ else:
 
 
 __all__ = [
+    "BlendEquation",
+    "BlendFactor",
+    "BlendState",
+    "Compare",
     "Context",
+    "DepthStencilState",
     "DeviceError",
     "Error",
+    "Faces",
     "GLError",
+    "LogicOp",
+    "Mesh",
     "Mismatch",
     "OutOfMemory",
+    "Pipeline",
+    "PointShape",
+    "PolygonMode",
+    "RasterState",
+    "Shader",
+    "StencilFace",
+    "StencilOp",
+    "Texture",
     "Unsupported",
+    "VertexAttribute",
+    "Window",
     "gl",
+    "pack_color",
 ]

@@ -23,7 +23,7 @@ type Difference = tuple[Path, Any, Any]
 # Fields that hold no state of OpenGL's: caches, machinery, and what follows from other fields.
 # So do those that start with `_` or `known_`.
 IGNORED = {
-    "State": "queue dispatch residency executable default_vertex_array",
+    "State": "queue dispatch residency executable pipeline default_vertex_array",
     "BufferObject": "contents readers",
     "Executable": "program shaders variants shadows texture_slots pipelines locations "
     "location_names feeds builtins library_samplers followed writes_point_size",

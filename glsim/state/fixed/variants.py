@@ -96,11 +96,11 @@ def _variant(
     variants = (user or state.fixed).variants
     found = variants.get((features, extra))
     if found is None:
-        found = remember(variants, (features, extra), _link(user, features, extra))
+        found = remember(variants, (features, extra), link_variant(user, features, extra))
     return found
 
 
-def _link(
+def link_variant(
     user: Executable | None, features: Features, extra: tuple[CompiledShader, ...]
 ) -> Executable:
     if user:

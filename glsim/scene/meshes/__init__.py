@@ -1,0 +1,1 @@
+"""Mesh, Shader, Texture and Pipeline: a typed way to the same commands that GL calls make."""
