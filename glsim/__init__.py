@@ -10,6 +10,7 @@ _HOMES = {
     "BlendEquation": "glsim.pipeline.state",
     "BlendFactor": "glsim.pipeline.state",
     "BlendState": "glsim.pipeline.state",
+    "Camera": "glsim.scene.camera",
     "Compare": "glsim.pipeline.state",
     "Context": "glsim.context",
     "DepthStencilState": "glsim.pipeline.state",
@@ -17,16 +18,18 @@ _HOMES = {
     "LogicOp": "glsim.pipeline.state",
     "Mesh": "glsim.scene.meshes.mesh",
     "Mismatch": "glsim.debug.mismatch",
-    "Window": "glsim.viewer.window",
     "Pipeline": "glsim.scene.meshes.pipeline",
     "PointShape": "glsim.pipeline.state",
     "PolygonMode": "glsim.pipeline.state",
     "RasterState": "glsim.pipeline.state",
+    "Scene": "glsim.scene.views.scene",
     "Shader": "glsim.scene.meshes.shader",
     "StencilFace": "glsim.pipeline.state",
     "StencilOp": "glsim.pipeline.state",
     "Texture": "glsim.scene.meshes.texture",
     "VertexAttribute": "glsim.scene.meshes.layout",
+    "Views": "glsim.scene.views.results",
+    "Window": "glsim.viewer.window",
     "pack_color": "glsim.scene.meshes.vertices",
 }
 
@@ -34,7 +37,6 @@ if TYPE_CHECKING:
     from glsim import gl
     from glsim.context import Context
     from glsim.debug.mismatch import Mismatch
-    from glsim.viewer.window import Window
     from glsim.pipeline.state import (
         BlendEquation,
         BlendFactor,
@@ -49,12 +51,16 @@ if TYPE_CHECKING:
         StencilFace,
         StencilOp,
     )
+    from glsim.scene.camera import Camera
     from glsim.scene.meshes.layout import VertexAttribute
     from glsim.scene.meshes.mesh import Mesh
     from glsim.scene.meshes.pipeline import Pipeline
     from glsim.scene.meshes.shader import Shader
     from glsim.scene.meshes.texture import Texture
     from glsim.scene.meshes.vertices import pack_color
+    from glsim.scene.views.results import Views
+    from glsim.scene.views.scene import Scene
+    from glsim.viewer.window import Window
 else:
 
     def __getattr__(name: str) -> object:
@@ -73,6 +79,7 @@ __all__ = [
     "BlendEquation",
     "BlendFactor",
     "BlendState",
+    "Camera",
     "Compare",
     "Context",
     "DepthStencilState",
@@ -88,12 +95,14 @@ __all__ = [
     "PointShape",
     "PolygonMode",
     "RasterState",
+    "Scene",
     "Shader",
     "StencilFace",
     "StencilOp",
     "Texture",
     "Unsupported",
     "VertexAttribute",
+    "Views",
     "Window",
     "gl",
     "pack_color",

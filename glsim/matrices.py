@@ -164,11 +164,16 @@ def transpose(m: Sequence[float]) -> Matrix:
 
 
 def inverse(m: Matrix) -> Matrix | None:
-    """None if there is none. Each row of it is at right angles to three columns of `m`."""
+    """None if there is none."""
+    scaled_inverse, volume = adjugate(m)
+    return tuple([entry / volume for entry in scaled_inverse]) if volume else None
+
+
+def adjugate(m: Matrix) -> tuple[Matrix, float]:
+    """With the determinant. Each of its rows is at right angles to three columns of `m`."""
     x, y, z, w = m[0:4], m[4:8], m[8:12], m[12:16]
     rows = (*_cross4(y, z, w), *_cross4(z, x, w), *_cross4(w, x, y), *_cross4(x, z, y))
-    volume = dot(x, rows) + x[3] * rows[3]
-    return transpose([entry / volume for entry in rows]) if volume else None
+    return transpose(rows), dot(x, rows) + x[3] * rows[3]
 
 
 def _cross4(a: Matrix, b: Matrix, c: Matrix) -> tuple[float, ...]:

@@ -1,0 +1,1 @@
+"""Many views of one recorded scene, in the dispatches of one."""

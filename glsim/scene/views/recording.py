@@ -1,0 +1,204 @@
+"""Takes a context's clears and draws for a scene, in place of its backend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple, cast
+
+from glsim.debug.contents import source_images, written_images
+from glsim.debug.origins import Origin
+from glsim.debug.watch import Observer, Source, Watch, attach, detach
+from glsim.errors import Error, Unsupported
+from glsim.pipeline.backend import Backend
+from glsim.pipeline.commands import Clear, Command, Draw, Evict, WriteBuffer, WriteImage
+from glsim.pipeline.storage import Box, Image, Layout, Target
+from glsim.scene.views.stacks import EyeSpace
+from glsim.state.machine import State
+
+
+class Plane(Enum):
+    """One of the images that a view has."""
+
+    COLOR = auto()
+    DEPTH_BUFFER = auto()
+    STENCIL = auto()
+    DEPTH = auto()
+    SEGMENTATION = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class ViewDraw:
+    """A draw that every view makes. Its target is still the context's."""
+
+    draw: Draw
+    label: int
+    eye_space: EyeSpace
+    origin: Origin
+
+
+class ViewClear(NamedTuple):
+    plane: Plane
+    clear: Clear
+
+
+@dataclass
+class Recording:
+    """A step that is a plain command, such as an upload or a shadow pass, serves all views."""
+
+    framebuffer: Target
+    start: EyeSpace
+    steps: list[ViewDraw | ViewClear | Command] = field(default_factory=list)
+    draws: list[ViewDraw] = field(default_factory=list)
+    shared: list[Command] = field(default_factory=list)
+    shared_draws: list[ViewDraw] = field(default_factory=list)
+
+    def resets(self) -> list[Command]:
+        """What undoes the shared commands."""
+        buffers = {each.buffer for each in self.shared if isinstance(each, WriteBuffer)}
+        commands: list[Command] = [WriteBuffer(buffer, 0, buffer.initial) for buffer in buffers]
+        for image in written_images(self.shared):
+            assert image.initial is not None
+            commands.append(WriteImage(image, Box.whole(image), image.initial))
+        return commands
+
+
+class _Withholding:
+    """A backend that leaves some images alone."""
+
+    def __init__(self, backend: Backend, images: set[Image]) -> None:
+        self.backend, self._images = backend, images
+
+    def execute(self, commands: Sequence[Command]) -> None:
+        if others := [c for c in commands if self._images.isdisjoint(written_images([c]))]:
+            self.backend.execute(others)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.backend, name)
+
+
+def unwatched(backend: Backend) -> Backend:
+    """The one that does the work."""
+    while isinstance(backend, Watch | _Withholding):
+        backend = backend.backend
+    return backend
+
+
+class _Note(NamedTuple):
+    """What a command does not say of the state that it was made in."""
+
+    label: int
+    eye_space: EyeSpace
+    framebuffer: Target
+
+
+class SceneRecorder(Observer):
+    """Commands that write anything but the framebuffer reach the context as well as the scene."""
+
+    def __init__(self, state: State) -> None:
+        self._state, self._framebuffer = state, state.draw_framebuffer
+        _check_framebuffer(self._framebuffer.target)
+        if isinstance(getattr(state.queue.backend, "backend", None), _Withholding):
+            raise Error("This context is already recording a scene, and scenes do not nest.")
+        self._recording = Recording(self._framebuffer.target, EyeSpace.of(state.fixed))
+        self._label = 0
+        self._notes: list[_Note] = []  # one for each command in the queue
+        self._images: set[Image] = set()  # that the framebuffer has drawn to, or may
+        self._refusal: str | None = None
+        self._follow_framebuffer()
+        self._watch = attach(state, self)
+        self._copier, self._backend = self._watch.copier(), self._watch.backend
+        self._watch.backend = cast("Backend", _Withholding(self._backend, self._images))
+
+    def label(self, label: int) -> None:
+        if label != self._label:
+            self._state.queue.flush()  # or the next glBegin block might join the last one
+            self._label = label
+
+    def stop(self) -> None:
+        try:
+            self._state.queue.flush()
+        finally:
+            self._watch.backend = self._backend
+            detach(self._state, self)
+
+    def result(self) -> Recording:
+        if self._refusal:
+            raise Unsupported(self._refusal)
+        return self._recording
+
+    def queued(self, command: Command, origin: Origin) -> None:
+        self._follow_framebuffer()
+        del self._notes[len(self._state.queue.commands) :]  # of commands that were discarded
+        eye_space = EyeSpace.of(self._state.fixed)
+        self._notes.append(_Note(self._label, eye_space, self._framebuffer.target))
+
+    def executing(self, commands: Sequence[Command], sources: Sequence[Source]) -> None:
+        notes, self._notes = self._notes, []
+        for command, (origin, _), note in zip(commands, sources, notes, strict=True):
+            if problem := self._problem(command):
+                self._refusal = self._refusal or f"A scene cannot hold {origin}: it {problem}."
+            elif not isinstance(command, Evict):
+                self._add(command, origin, note)
+
+    def reading(self, image: Image | None) -> None:
+        if image in self._images:
+            raise Error(
+                "The framebuffer cannot be read while a scene is being recorded, since nothing is "
+                "drawn. Call the scene's render() after the `with` block."
+            )
+
+    def _follow_framebuffer(self) -> None:
+        target = self._framebuffer.target
+        self._images.update(filter(None, (*target.colors, target.depth, target.stencil)))
+
+    def _problem(self, command: Command) -> str | None:
+        if not self._images.isdisjoint(source_images([command])):
+            return "reads the framebuffer, which differs from view to view"
+        written = written_images([command])
+        if isinstance(command, Clear | Evict) or self._images.isdisjoint(written):
+            return None
+        if not isinstance(command, Draw):
+            return "writes the framebuffer, and is neither a clear nor a draw"
+        if command.target.counter:
+            return "is counted by a query, whose result would differ from view to view"
+        if not self._images.issuperset(written):
+            return "draws to a framebuffer that shares an image with the scene's"
+        return None
+
+    def _add(self, command: Command, origin: Origin, note: _Note) -> None:
+        recording, copy = self._recording, self._copier.copy
+        if self._images.isdisjoint(written_images([command])):
+            command = self._copier.command(command)
+            recording.steps.append(command)
+            recording.shared.append(command)
+            if isinstance(command, Draw):
+                recording.shared_draws.append(ViewDraw(command, note.label, note.eye_space, origin))
+        elif isinstance(command, Draw):
+            textures = tuple(map(copy, command.textures))
+            command = command._replace(geometry=copy(command.geometry), textures=textures)
+            recording.draws.append(ViewDraw(command, note.label, note.eye_space, origin))
+            recording.steps.append(recording.draws[-1])
+        elif isinstance(command, Clear):
+            target = note.framebuffer
+            planes = {
+                first_color(target): Plane.COLOR,
+                target.depth: Plane.DEPTH_BUFFER,
+                target.stencil: Plane.STENCIL,
+            }
+            if command.image in planes:
+                recording.steps.append(ViewClear(planes[command.image], command))
+
+
+def first_color(target: Target) -> Image | None:
+    """The only colour image that a scene keeps."""
+    return target.colors[0] if target.colors else None
+
+
+def _check_framebuffer(target: Target) -> None:
+    if target.samples != 1:
+        raise Unsupported("A scene cannot be recorded in a multisampled framebuffer.")
+    color = first_color(target)
+    if color and color.layout not in (Layout.UNORM8, Layout.SRGB8):
+        raise Unsupported(
+            f"A scene's colour has 8 bits a channel, but the framebuffer's is {color.layout.name}."
+        )
