@@ -68,7 +68,10 @@ class Uniform:
 
 @dataclass(frozen=True, slots=True)
 class Port:
-    """An active vertex attribute or fragment output. Each column takes one location."""
+    """An active vertex attribute or fragment output. Each column takes one location.
+
+    The output with index 1 has the location `ir.SECOND_SOURCE`, here and as an argument of `link`.
+    """
 
     name: str
     type: Numeric
@@ -117,4 +120,3 @@ class Program:
     outputs: tuple[Port, ...] = ()
     blocks: tuple[UniformBlock, ...] = ()
     sources: tuple[tuple[Stage, str], ...] = ()  # of the user's shaders, for tools that show them
-    centroids: frozenset[int] = frozenset()  # the slots of the varyings that are `centroid`

@@ -32,6 +32,7 @@ class Field:
     type: "Type"
     interpolation: Interpolation | None = None
     row_major: bool = False
+    centroid: bool = False
 
 
 @dataclass(eq=False, repr=False)

@@ -57,6 +57,7 @@ def block(context: Context, node: syntax.Interface) -> None:
         if not symbol:
             member = Symbol(field.name, field.type, storage, storage is not Storage.OUTPUT)
             member.block, member.interpolation = declared, field.interpolation
+            member.centroid = field.centroid
             context.declare(place, member)
     if symbol and node.instance:
         context.declare(node.instance.at, symbol)
@@ -98,7 +99,9 @@ def _members(
                 interface.check_varying(context, at, type_, qualifiers)
                 if type_.is_unsized and node.instance:
                     type_ = type_.innermost.open_array(limits.MAX_VARYING_COMPONENTS)
-                field = Field(at.text, type_, qualifiers.interpolation)
+                field = Field(
+                    at.text, type_, qualifiers.interpolation, centroid="centroid" in qualifiers
+                )
             elif type_.has_sampler or type_.is_unsized:
                 raise CompileError(at, f"a uniform block cannot hold {type_}")
             else:

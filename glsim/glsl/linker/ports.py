@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from glsim.errors import Unsupported
 from glsim.glsl import limits
 from glsim.glsl.diagnostics import LinkError
+from glsim.glsl.ir import SECOND_SOURCE
 from glsim.glsl.linker.unit import Global, Unit
 from glsim.glsl.program import Numeric, Port
 from glsim.glsl.tree import Storage
@@ -20,15 +20,19 @@ def span(port: Port) -> range:
     return range(port.location, port.location + port.type.columns * (port.length or 1))
 
 
+def _asked_location(variable: Global, bound: Mapping[str, int]) -> int | None:
+    if variable.location is not None:
+        return variable.location
+    return bound.get(variable.name, bound.get(f"{variable.name}[0]"))
+
+
 def _place(
     variables: list[Global], bound: Mapping[str, int], taken: set[int], limit: int, what: str
 ) -> dict[str, Port]:
     """A location in the source comes first, then one from the API, then the lowest that is free."""
     ports: dict[str, Port] = {}
     for variable in variables:
-        location = variable.location
-        if location is None:
-            location = bound.get(variable.name, bound.get(f"{variable.name}[0]"))
+        location = _asked_location(variable, bound)
         if location is not None:
             ports[variable.name] = port = _port(variable, location)
             if location < 0 or span(port).stop > limit:
@@ -54,10 +58,14 @@ def place_attributes(unit: Unit, bound: Mapping[str, int]) -> dict[str, Port]:
     return _place(generic, bound, taken, limits.MAX_VERTEX_ATTRIBS, "attributes") | builtin
 
 
+def _has_index_1(variable: Global, bound: Mapping[str, int]) -> bool:
+    if variable.location is None:
+        return _asked_location(variable, bound) == SECOND_SOURCE
+    return any(symbol.blend_index for symbol in variable.symbols)
+
+
 def place_outputs(unit: Unit, bound: Mapping[str, int]) -> dict[str, Port]:
     declared = [variable for variable in unit.of(Storage.OUTPUT) if not variable.first.builtin]
-    if any(symbol.blend_index for variable in declared for symbol in variable.symbols):
-        raise Unsupported("glsim has no dual-source blending, so an output's `index` must be 0.")
     ways = {name for name in ("gl_FragColor", "gl_FragData") if name in unit.user_writes}
     if ways:
         if len(ways) > 1 or any(variable.name in unit.user_writes for variable in declared):
@@ -67,7 +75,16 @@ def place_outputs(unit: Unit, bound: Mapping[str, int]) -> dict[str, Port]:
         return {}
     # Those that are written take the low locations.
     declared.sort(key=lambda variable: not variable.assigned)
-    ports = _place(declared, bound, set(), limits.MAX_DRAW_BUFFERS, "draw buffers")
+    second = [variable for variable in declared if _has_index_1(variable, bound)]
+    first = [variable for variable in declared if variable not in second]
+    ports = _place(first, bound, set(), limits.MAX_DRAW_BUFFERS, "draw buffers")
+    further = [v for v in first if v.used and span(ports[v.name]).stop > 1] if second else []
+    for variable in further + [v for v in second if v.location or v.type.length > 1]:
+        raise LinkError(
+            f"`{variable.name}` is beyond location 0, "
+            "which is the only one in a program that has an output with index 1"
+        )
+    ports |= {variable.name: _port(variable, SECOND_SOURCE) for variable in second}
     owners: dict[int, str] = {}
     for port in ports.values():
         for location in span(port):

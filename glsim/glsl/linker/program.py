@@ -60,7 +60,6 @@ def link_program(
         outputs=tuple(outputs.values()),
         blocks=tuple(uniforms.blocks),
         sources=tuple((s.stage, s.source) for s in shaders if not s.language.library),
-        centroids=frozenset(slot for slot, varying in enumerate(varyings) if varying.centroid),
     )
 
 

@@ -186,7 +186,8 @@ class FragmentLowering(_StageLowering):
             self.builder.cell(Kind.FLOAT, ZEROS[Kind.FLOAT])
             for _ in range(4 * limits.MAX_DRAW_BUFFERS)
         ]
-        self._colors = list(self._floats)
+        second = [self.builder.cell(Kind.FLOAT, ZEROS[Kind.FLOAT]) for _ in range(4)]
+        self._colors = self._floats + second
         for port in ports.values():
             kind = port.type.kind
             for slot in range(4 * span(port).start, 4 * span(port).stop):

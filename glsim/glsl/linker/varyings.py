@@ -10,6 +10,11 @@ from glsim.glsl.tree import Storage
 from glsim.glsl.types import Type, same_type
 
 _FRONT_COLORS = {"gl_Color": "gl_FrontColor", "gl_SecondaryColor": "gl_FrontSecondaryColor"}
+_AT_CENTROID = {
+    Interpolation.SMOOTH: Interpolation.SMOOTH_CENTROID,
+    Interpolation.NOPERSPECTIVE: Interpolation.NOPERSPECTIVE_CENTROID,
+    Interpolation.FLAT: Interpolation.FLAT,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +26,7 @@ class Varying:
     variable: Global
     start: int
     interpolation: Interpolation | None
+    centroid: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +36,6 @@ class Component:
     source: Global | None
     slot: int
     interpolation: Interpolation
-    centroid: bool
 
 
 def _varyings(variable: Global) -> Iterator[Varying]:
@@ -38,13 +43,14 @@ def _varyings(variable: Global) -> Iterator[Varying]:
     block = None if symbol.builtin else symbol.block
     if not block or not block.instance:
         name = f"{block.type}.{symbol.name}" if block else symbol.name
-        yield Varying(_FRONT_COLORS.get(name, name), type_, variable, 0, symbol.interpolation)
+        name = _FRONT_COLORS.get(name, name)
+        yield Varying(name, type_, variable, 0, symbol.interpolation, symbol.centroid)
         return
     for i in range(type_.length or 1):
         for member, start in block.type.members():
             name = f"{block.type}{f'[{i}]' if i else ''}.{member.name}"
             start += i * block.type.size
-            yield Varying(name, member.type, variable, start, member.interpolation)
+            yield Varying(name, member.type, variable, start, member.interpolation, member.centroid)
 
 
 class Matcher:
@@ -110,6 +116,7 @@ class Matcher:
             source = given.variable if given and given.variable.used else None
             mode = wanted.interpolation or self._color_modes.get(wanted.name)
             mode = mode or (given and given.interpolation) or Interpolation.SMOOTH
+            mode = _AT_CENTROID[mode] if wanted.centroid else mode
             for i in range(wanted.type.size):
                 slot = given.start + i if given else 0
-                yield Component(source, slot, mode, variable.first.centroid)
+                yield Component(source, slot, mode)
