@@ -4,7 +4,7 @@ import sys
 
 import cyclopts
 
-from benchmarks import calls, classic, scenes, tracing  # noqa: F401  (they register benchmarks)
+from benchmarks import calls, classic, meshes, scenes, tracing  # noqa: F401  (they register)
 from benchmarks.measure import measure
 from benchmarks.registry import BENCHMARKS, Scale
 from benchmarks.report import report

@@ -13,7 +13,7 @@ def draw_with_two_uniforms(gl: GL, size: Size, count: int) -> Frame:
     program = props.use_program(gl, "placed.vert", "uniform.frag")
     placement, tint = program.location("placement"), program.location("tint")
     VertexArray(gl, props.quads(np.zeros((1, 2)), (1, 1), np.ones((4, 4))))
-    rows = (props.random(count, 4) * [2, 2, 1, 1] - [1, 1, 0, 0]).tolist()
+    rows = props.placements(count)
     set_uniform, draw, triangles = gl.glUniform4f, gl.glDrawArrays, gl.GL_TRIANGLES
     gl.glEnable(gl.GL_DEPTH_TEST)
 

@@ -16,9 +16,12 @@ from glsim.scene.vectors import Floats
 _SHADERS = Path(__file__).parent / "shaders"
 
 
+def source(name: str) -> str:
+    return (_SHADERS / name).read_text(encoding="utf-8")
+
+
 def use_program(gl: GL, vertex: str, fragment: str) -> Program:
-    sources = ((_SHADERS / name).read_text(encoding="utf-8") for name in (vertex, fragment))
-    program = Program(gl, *sources)
+    program = Program(gl, source(vertex), source(fragment))
     program.use()
     return program
 
@@ -30,6 +33,11 @@ def clear(gl: GL) -> None:
 def random(*shape: int) -> Floats:
     """From 0 to 1, and the same for both sides."""
     return np.random.default_rng(shape).random(shape)
+
+
+def placements(count: int) -> list[list[float]]:
+    """For each small draw: x, y, z and a shade of red."""
+    return (random(count, 4) * [2, 2, 1, 1] - [1, 1, 0, 0]).tolist()
 
 
 def camera(size: tuple[int, int], distance: float) -> Matrix:

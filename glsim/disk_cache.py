@@ -7,6 +7,7 @@ needs a lock. A cache that is missing, damaged or read-only costs time and nothi
 import hashlib
 import json
 import os
+import re
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +19,7 @@ from glsim.whole_files import write_whole
 DEFAULT_MEGABYTES = 64
 
 _BLOCK = 4096  # the least that a file takes on disk
-_SUFFIXES = (".entry", ".partial")  # the second is what a writer that was killed leaves
+_OWN_FILES = r"[0-9a-f]{64}\.entry|\.[0-9a-f]{16}\.partial"  # a killed writer leaves the second
 _PARTS = 8  # a process measures the folder each time that it has filled this share of the limit
 
 _room: dict[Path, int] = {}  # that this process may fill before it measures again
@@ -92,7 +93,7 @@ def _trim(place: Path, most: int) -> None:
     """Only files that are named as glsim names them are counted or removed."""
     files = []
     for path in place.iterdir():
-        if path.suffix in _SUFFIXES and not path.stem.strip(".0123456789abcdef"):
+        if re.fullmatch(_OWN_FILES, path.name):
             with suppress(OSError):  # another process got there first
                 status = path.stat()
                 files.append((status.st_mtime_ns, _on_disk(status.st_size), path))

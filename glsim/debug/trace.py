@@ -106,7 +106,8 @@ class Tracer(Observer):
 
     def compiled(self, kernels: int, source: Source | None) -> None:
         origin, bindings = source or (self._watch.origin(), None)
-        cause = f"the first use of {bindings.program_name} in this state" if bindings else "a flush"
+        program = bindings.program_name if bindings else "a mesh's shader"
+        cause = f"the first use of {program} in this state" if source else "a flush"
         self._emit(Event("compile", origin, message=f"{counted(kernels, 'kernel')}, for {cause}"))
 
     def _hint(self, key: object, origin: Origin, message: str) -> None:

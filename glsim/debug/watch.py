@@ -93,7 +93,9 @@ class Watch:
         origin = self.origin()
         if origin.call == "glEnd" and self._block:
             origin = self._block
-        bindings = find_bindings(self.state, command) if isinstance(command, Draw) else None
+        bindings = None
+        if isinstance(command, Draw) and origin.call != "Mesh.render":  # a mesh binds nothing
+            bindings = find_bindings(self.state, command)
         del self._sources[len(self.state.queue.commands) :]  # of commands that were discarded
         self._sources.append((origin, bindings))
         for observer in self.observers:
