@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from glsim.errors import ArgumentError
 from glsim.gl import constants as c
 from glsim.gl.checks import check_range, check_sizes, choose
@@ -69,7 +71,9 @@ def _glyph(state: State, bitmap: Data, width: int, height: int) -> TextureBindin
             bitmap.derived = _new_glyph(state, bitmap, width, height)
         kept: TextureBinding = bitmap.derived
         return kept
-    if type(bitmap) is not bytes:
+    if type(bitmap) is np.ndarray and bitmap.dtype == np.uint8 and bitmap.size <= _LARGEST_GLYPH:
+        bitmap = bitmap.tobytes()
+    elif type(bitmap) is not bytes:
         if is_null(bitmap):
             return None
         described = describe_bitmap(width, height, state.unpack)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from glsim import matrices
 from glsim.glsl import Stage
 from glsim.glsl.limits import BUILTIN_ATTRIBUTE_LOCATIONS, MAX_TEXTURE_COORDS
+from glsim.matrices import IDENTITY
 from glsim.pipeline.commands import Draw
 from glsim.pipeline.geometry import Geometry, Topology, VertexInput
 from glsim.state.builtin_uniforms import floats
@@ -19,6 +20,7 @@ from glsim.state.fixed.switches import bits
 from glsim.state.fixed.transform import Vector4
 from glsim.state.fixed.variants import capturing_executable
 from glsim.state.machine import State
+from glsim.state.vertex_arrays import TEXTURE_COORDINATE
 
 type Floats = NDArray[np.float32]
 
@@ -57,10 +59,7 @@ def shade_raster_position(state: State, position: Sequence[float]) -> ShadedVert
         distance=_current(state, "gl_FogCoord")[0] if from_coordinate else matrices.length(eye),
         color=saturated(_current(state, "gl_Color")),
         secondary_color=saturated(_current(state, "gl_SecondaryColor")),
-        texture_coordinates=tuple(
-            matrices.transform(stack.top, _current(state, f"gl_MultiTexCoord{unit}"))
-            for unit, stack in enumerate(fixed.texture_stacks)
-        ),
+        texture_coordinates=_texture_coordinates(state),
         inside=all(matrices.dot(plane, eye) + plane[3] * eye[3] >= 0.0 for plane in planes),
     )
     if not (fixed.switches.lighting or fixed.switches.texgen):
@@ -91,6 +90,14 @@ def shade_for_feedback(
 
 def _current(state: State, name: str) -> Vector4:
     return VALUE.unpack(state.current_values[BUILTIN_ATTRIBUTE_LOCATIONS[name]])
+
+
+def _texture_coordinates(state: State) -> tuple[Vector4, ...]:
+    sets = []
+    for location, stack in enumerate(state.fixed.texture_stacks, TEXTURE_COORDINATE):
+        value = VALUE.unpack(state.current_values[location])
+        sets.append(value if stack.top is IDENTITY else matrices.transform(stack.top, value))
+    return tuple(sets)
 
 
 def saturated(color: Vector4) -> Vector4:

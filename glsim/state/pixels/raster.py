@@ -1,8 +1,8 @@
 """Setting the raster position."""
 
+import math
+from array import array
 from collections.abc import Sequence
-
-import numpy as np
 
 from glsim.state.builtin_uniforms import floats
 from glsim.state.fixed.raster import saturated, shade_raster_position
@@ -15,7 +15,7 @@ def set_from_object(state: State, position: Sequence[float]) -> None:
     """Outside the view volume or a clip plane, the position becomes invalid and is not changed."""
     vertex = shade_raster_position(state, position)
     x, y, z, w = vertex.clip
-    if not (vertex.inside and 0 < w < np.inf and -w <= x <= w and -w <= y <= w and -w <= z <= w):
+    if not (vertex.inside and 0 < w < math.inf and -w <= x <= w and -w <= y <= w and -w <= z <= w):
         state.pixels.raster = state.pixels.raster._replace(valid=False)
         return
     distance = (vertex.distance, 0.0, 0.0, 1.0)
@@ -33,7 +33,7 @@ def set_from_window(state: State, position: Sequence[float]) -> None:
         attributes[location] = floats(*saturated(unpack_vector(attributes[location])))
     if not state.fixed.switches.fog_coordinate:
         attributes[FOG_COORDINATE] = DEFAULT_VALUE
-    _set(state, RasterPosition(unpack_vector(floats(x, y, depth, 1.0)), attributes))
+    _set(state, RasterPosition(tuple(_rounded(x, y, depth, 1.0)), attributes))
 
 
 def _set(state: State, raster: RasterPosition) -> None:
@@ -45,9 +45,13 @@ def _set(state: State, raster: RasterPosition) -> None:
 def _project(state: State, clip: Vector) -> Vector:
     """As the backends project, so that a label has the depth of a point with its clip position."""
     left, bottom, width, height = state.dynamic.viewport
-    near, far = np.float32(state.dynamic.depth_range[0]), np.float32(state.dynamic.depth_range[1])
-    scale = np.array([width / 2, height / 2, (far - near) * 0.5], np.float32)
-    center = np.array([left + width / 2, bottom + height / 2, (far + near) * 0.5], np.float32)
-    reciprocal = np.float32(1 / max(clip[3], 2.0**-100))
-    window = np.array(clip[:3], np.float32) * reciprocal * scale + center
-    return (*window.tolist(), clip[3])
+    near, far = _rounded(*state.dynamic.depth_range)
+    span, middle, q = _rounded(far - near, far + near, 1 / max(clip[3], 2.0**-100))
+    x, y, z = _rounded(clip[0] * q, clip[1] * q, clip[2] * q)
+    x, y, z = _rounded(x * (width / 2), y * (height / 2), z * (span / 2))
+    return (*_rounded(x + (left + width / 2), y + (bottom + height / 2), z + middle / 2), clip[3])
+
+
+def _rounded(*values: float) -> Sequence[float]:
+    """One operation in binary64, rounded like this, has the bits of that operation in binary32."""
+    return array("f", values)
