@@ -9,13 +9,10 @@ import numpy as np
 from glsim.scene.model import Pixels
 
 os.environ["PYOPENGL_PLATFORM"] = "egl"
+# Most programs leave PyOpenGL's error checks on. Set this to 1 to compare with those.
+os.environ.setdefault("PYOPENGL_ERROR_CHECKING", "0")
 
-import OpenGL
-
-OpenGL.ERROR_CHECKING = False
-OpenGL.ERROR_LOGGING = False
-
-from OpenGL import GL as gl  # noqa: E402  (the flags above are read by this import)
+from OpenGL import GL as gl  # which reads the variables above
 
 __all__ = ["DriverContext", "gl"]
 
