@@ -124,3 +124,23 @@ def _call_list(strips: int, gl: GL, size: Size, count: int) -> Frame:
 
 _calls("list-of-160", "calls", (100, 100, 2))(partial(_call_list, 10))
 _calls("list-of-16000", "calls", (100, 100, 2))(partial(_call_list, 1000))
+
+
+@_calls("bitmap-text", "glyphs", (2_000, 2_000, 200))
+def lines_of_text(gl: GL, size: Size, count: int) -> Frame:
+    """`glWindowPos2i`, and `glCallLists` of eight glyphs, each a list of one `glBitmap`."""
+    base = int(gl.glGenLists(8))
+    for index, rows in enumerate((props.random(8, 32) * 256).astype(np.uint8)):
+        gl.glNewList(base + index, gl.GL_COMPILE)
+        gl.glBitmap(8, 8, 0, 0, 8, 0, rows.tobytes())
+        gl.glEndList()
+    word = bytes(range(8))
+
+    def frame() -> None:
+        props.clear(gl)
+        gl.glListBase(base)
+        for line in range(count // 8):
+            gl.glWindowPos2i(0, line % 8 * 8)
+            gl.glCallLists(word)
+
+    return frame
