@@ -11,12 +11,13 @@ from typing import Any
 from glsim.glsl import cache, limits
 from glsim.glsl.diagnostics import START, CompileError, LinkError
 from glsim.glsl.language import EXTENSIONS, Options
-from glsim.glsl.program import Program, Stage
+from glsim.glsl.program import FeedbackNames, Program, Stage
 from glsim.glsl.tree import CompiledShader
 
 type _Locations = tuple[tuple[str, int], ...]
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
+_NO_FEEDBACK = FeedbackNames()
 _FRAMES_PER_LEVEL = 16
 _LOCK = threading.RLock()
 
@@ -74,9 +75,10 @@ def link(
     *,
     attribute_locations: Mapping[str, int] = _NONE,
     output_locations: Mapping[str, int] = _NONE,
+    feedback: FeedbackNames = _NO_FEEDBACK,
 ) -> Program:
-    """Joins at least one shader of each stage, or raises `LinkError`."""
-    options = (tuple(attribute_locations.items()), tuple(output_locations.items()))
+    """Joins vertex shaders, fragment shaders and any geometry shaders, or raises `LinkError`."""
+    options = (tuple(attribute_locations.items()), tuple(output_locations.items()), feedback)
     return _link(tuple(shaders), *options)
 
 
@@ -87,11 +89,14 @@ def _link(*inputs: Any) -> Program:
 
 
 def _build(
-    shaders: tuple[CompiledShader, ...], attributes: _Locations, outputs: _Locations
+    shaders: tuple[CompiledShader, ...],
+    attributes: _Locations,
+    outputs: _Locations,
+    feedback: FeedbackNames,
 ) -> Program:
     from glsim.glsl.linker.program import link_program
 
     try:
-        return link_program(shaders, dict(attributes), dict(outputs))
+        return link_program(shaders, dict(attributes), dict(outputs), feedback)
     except RecursionError:
         raise LinkError("with its calls inlined, the program nests too deeply") from None

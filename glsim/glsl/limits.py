@@ -16,6 +16,8 @@ MIN_PROGRAM_TEXEL_OFFSET = -8
 MAX_PROGRAM_TEXEL_OFFSET = 7
 MAX_GEOMETRY_OUTPUT_VERTICES = 256
 MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS = 1024
+MAX_FEEDBACK_BUFFERS = 4
+MAX_FEEDBACK_COMPONENTS = 128  # of one vertex, in one buffer
 
 LOOP_TRIPS = 16384  # for all the loops of one invocation: once it is spent, every loop ends
 

@@ -1,7 +1,8 @@
 """A linked program: the IR that backends run, and the names that the API looks up."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
 from glsim.glsl.ir import Kind, Shader
 
@@ -9,7 +10,7 @@ from glsim.glsl.ir import Kind, Shader
 class Stage(Enum):
     VERTEX = auto()
     FRAGMENT = auto()
-    GEOMETRY = auto()  # compiles, but does not link
+    GEOMETRY = auto()
 
 
 class Interpolation(Enum):
@@ -107,8 +108,76 @@ class UniformBlock:
     stages: frozenset[Stage]
 
 
+class Primitive(IntEnum):
+    """Each value is a number of vertices."""
+
+    POINTS = 1
+    LINES = 2
+    TRIANGLES = 3
+    LINES_ADJACENCY = 4
+    TRIANGLES_ADJACENCY = 6
+
+
+class GeometryLayout(NamedTuple):
+    input: Primitive
+    output: Primitive  # which its strips are made of
+    max_vertices: int
+
+
+@dataclass(frozen=True, eq=False)
+class GeometryStage:
+    """A geometry shader, as a `program` that only shades vertices: one for each primitive.
+
+    Its first attribute is gl_PrimitiveIDIn. From location 1 on, they are the words that
+    `Program.vertex_alone` gave for each of the primitive's vertices in turn.
+
+    Its position and varyings together are `slots` rows, one for each vertex that it may emit. A
+    row's last word counts the vertices of its strip so far, and is 0 if it was not emitted.
+    """
+
+    layout: GeometryLayout
+    program: "Program"
+    layer: int | None  # the word of a row that is gl_Layer
+
+    @property
+    def slots(self) -> int:
+        return max(self.layout.max_vertices, 1)
+
+
+class FeedbackNames(NamedTuple):
+    """What glTransformFeedbackVaryings was given."""
+
+    names: tuple[str, ...] = ()
+    separate: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Captured:
+    """An output for transform feedback. `words` are its places in a vertex of the last stage."""
+
+    name: str
+    type: Numeric
+    length: int | None
+    words: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Feedback:
+    varyings: tuple[Captured, ...] = ()
+    separate: bool = False
+
+    @property
+    def buffers(self) -> list[tuple[int, ...]]:
+        """The words of a vertex that go to each binding point."""
+        each = [varying.words for varying in self.varyings]
+        return each if self.separate or not each else [sum(each, ())]
+
+
 @dataclass(frozen=True, eq=False)
 class Program:
+    """With a `geometry` stage, the attributes that `vertex` reads are the words of an emitted
+    vertex, and those in `attributes` are read by `vertex_alone`. All share their uniforms."""
+
     vertex: Shader
     fragment: Shader
     locations: tuple[int, ...]  # the attribute locations that `vertex` reads, in rising order
@@ -120,3 +189,6 @@ class Program:
     outputs: tuple[Port, ...] = ()
     blocks: tuple[UniformBlock, ...] = ()
     sources: tuple[tuple[Stage, str], ...] = ()  # of the user's shaders, for tools that show them
+    vertex_alone: "Program | None" = None  # with the outputs that the next two need, as varyings
+    geometry: GeometryStage | None = None
+    feedback: Feedback = Feedback()

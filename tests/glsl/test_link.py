@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from glsim.errors import Unsupported
-from glsim.glsl import LinkError, Stage, compile_shader, link
+from glsim.glsl import LinkError
 from glsim.glsl.ir import Builtin, System
 from glsim.glsl.program import Interpolation
 from glsim.reference.interpreter import run
@@ -187,13 +186,3 @@ def test_a_size_can_follow_the_name_of_a_struct():
         out float o; void main() { o = u[1].f; }"""
     )
     assert shade(build(fragment=source))[0] == 2
-
-
-def test_a_geometry_shader_compiles_but_does_not_link():
-    source = (
-        V
-        + """layout(lines) in; layout(points, max_vertices = 1) out;
-        void main() { gl_Position = gl_in[gl_in.length() - 1].gl_Position; EmitVertex(); }"""
-    )
-    with pytest.raises(Unsupported, match="geometry"):
-        link([compile_shader(Stage.GEOMETRY, source)])

@@ -178,6 +178,13 @@ def per_vertex_fields(language: Language) -> list[Field]:
     return _fields(f"{_PER_VERTEX}; {_CLIP_DISTANCE}") + old
 
 
+def _with_room(member: Field) -> Field:
+    """A member of a struct has its scalars even while it has no size."""
+    if not (element := member.type.element):
+        return member
+    return Field(member.name, element.open_array(SIZED_BY_SHADER[member.name] * element.size))
+
+
 def builtin_struct(name: str, language: Language) -> Type | None:
     visible = language.compatibility or name == "gl_DepthRangeParameters"
     return _STRUCTS.get(name) if visible else None
@@ -197,7 +204,8 @@ def builtin_variable(name: str, shader: CompiledShader) -> Symbol | None:
         return Symbol(name, INT, Storage.GLOBAL, True, (integer(value),), builtin=True)
     if name == "gl_in" and shader.stage is _G:
         length = INPUT_VERTICES.get(str(shader.layout.get("input")), 0)
-        type_ = struct("gl_PerVertex", per_vertex_fields(language)).array(length)
+        type_ = struct("gl_PerVertex", list(map(_with_room, per_vertex_fields(language))))
+        type_ = type_.array(length)
         return Symbol(name, type_, _IN, read_only=True, builtin=True)
     if why_hidden(name, shader) != "" or (
         _OUT in shader.per_vertex

@@ -39,7 +39,7 @@ _OPTIONAL_OUTPUTS = {
 }
 
 
-class _StageLowering:
+class StageLowering:
     """One attempt at a stage. `large` learns which variables the next one must keep in arrays."""
 
     def __init__(self, unit: Unit, uniforms: UniformSpace, large: set[object]) -> None:
@@ -62,7 +62,7 @@ class _StageLowering:
         if symbol.storage is Storage.UNIFORM:
             return self.uniforms.memory(symbol)
         values: list[Operand] = [ZEROS[kind] for kind in variable.type.kinds]
-        if symbol.builtin and symbol.name in _SYSTEM_INPUTS:
+        if self.is_system_input(symbol):
             values = self._system_values(symbol)
         elif symbol.storage is Storage.INPUT:
             values = self.input_values(variable)
@@ -73,6 +73,9 @@ class _StageLowering:
         elif symbol.name == "gl_FragDepth":
             values = [self._system(Kind.FLOAT, System.FRAG_Z)]
         return self.lowering.allocate(variable, values)
+
+    def is_system_input(self, symbol: Symbol) -> bool:
+        return symbol.builtin and symbol.storage is Storage.INPUT and symbol.name in _SYSTEM_INPUTS
 
     def _system(self, kind: Kind, system: System) -> Operand:
         result = Value(kind)
@@ -109,6 +112,20 @@ class _StageLowering:
         variable = self.unit.globals.get(name)
         return variable if variable and variable.assigned and variable.first.builtin else None
 
+    def vertex_words(self, varyings: Sequence[Component]) -> list[Operand]:
+        """The position and the varyings, as they are now."""
+        position = self.assigned("gl_Position")
+        words: list[Operand]
+        words = self.final(position, range(4)) if position else [ZEROS[Kind.FLOAT]] * 4
+        for component in varyings:
+            assert component.source
+            words += self.final(component.source, [component.slot])
+        return words
+
+    def optional_outputs(self) -> Outputs:
+        written = {builtin: self.assigned(name) for name, builtin in _OPTIONAL_OUTPUTS.items()}
+        return {builtin: self.final(each, [0])[0] for builtin, each in written.items() if each}
+
     def run(self) -> ir.Shader:
         lowering = self.lowering
         for variable in self.unit.globals.values():
@@ -118,9 +135,6 @@ class _StageLowering:
             lowering.block(source.initializers)
         lowering.inline(self.unit.entry, ())
         outputs = self.outputs()
-        for name, builtin in _OPTIONAL_OUTPUTS.items():
-            if written := self.assigned(name):
-                outputs[builtin] = self.final(written, [0])[0]
         shader = remove_dead_code(ir.Shader(self.builder.finish(), outputs))
         if _depth(shader.body) > limits.MAX_IR_NESTING:
             raise LinkError(
@@ -136,7 +150,25 @@ def _depth(block: ir.Block) -> int:
     return max((1 + _depth(body) for body in inner), default=0)
 
 
-class VertexLowering(_StageLowering):
+def vertex_outputs(words: Sequence[Operand]) -> Outputs:
+    keys: list[Builtin | int] = [*ir.POSITION, *range(len(words) - 4)]
+    return dict(zip(keys, words, strict=True))
+
+
+def inputs_of(shader: ir.Shader) -> list[int]:
+    """The slots that are still read. Every `ReadInput` is in the outermost block."""
+    return [each.slot for each in shader.body if isinstance(each, ir.ReadInput)]
+
+
+def renumbered(shader: ir.Shader, slots: Mapping[int, int]) -> ir.Shader:
+    body = [
+        ir.ReadInput(each.result, slots[each.slot]) if isinstance(each, ir.ReadInput) else each
+        for each in shader.body
+    ]
+    return ir.Shader(tuple(body), shader.outputs)
+
+
+class VertexLowering(StageLowering):
     def __init__(
         self,
         unit: Unit,
@@ -157,17 +189,11 @@ class VertexLowering(_StageLowering):
         ]
 
     def outputs(self) -> Outputs:
-        position = self.assigned("gl_Position")
-        values = self.final(position, range(4)) if position else [ZEROS[Kind.FLOAT]] * 4
-        outputs: Outputs = dict(zip(ir.POSITION, values, strict=True))
-        for slot, component in enumerate(self._varyings):
-            assert component.source
-            outputs[slot] = self.final(component.source, [component.slot])[0]
-        return outputs
+        return vertex_outputs(self.vertex_words(self._varyings)) | self.optional_outputs()
 
 
-class FragmentLowering(_StageLowering):
-    """Its `ReadInput`s number `components`, until the linker knows which of them survive."""
+class FragmentLowering(StageLowering):
+    """Its `ReadInput`s number `_components`, until it is known which of them survive."""
 
     def __init__(
         self,
@@ -179,7 +205,7 @@ class FragmentLowering(_StageLowering):
     ) -> None:
         super().__init__(unit, uniforms, large)
         self._ports, self._matcher = ports, matcher
-        self.components: list[Component] = []
+        self._components: list[Component] = []
         self._numbers: dict[Component, Operand] = {}
         # Every way to name a colour output shares these cells. `__color` sees the float ones.
         self._floats = [
@@ -198,12 +224,24 @@ class FragmentLowering(_StageLowering):
         if "gl_FragColor" in unit.user_writes:
             self.environment.after_main = self._broadcast
 
+    def run_packed(self) -> tuple[ir.Shader, list[Component]]:
+        """The stage, and the varyings that it reads, by slot."""
+        shader = self.run()
+        kept = inputs_of(shader)
+        slots = {number: slot for slot, number in enumerate(kept)}
+        return renumbered(shader, slots), [self._components[number] for number in kept]
+
+    def is_system_input(self, symbol: Symbol) -> bool:
+        """After a geometry shader, gl_PrimitiveID is whatever that wrote."""
+        emitted = symbol.name == "gl_PrimitiveID" and self._matcher.writer.passes_through
+        return super().is_system_input(symbol) and not emitted
+
     def input_values(self, variable: Global) -> list[Operand]:
         values = []
         for kind, part in zip(variable.type.kinds, self._matcher.components(variable), strict=True):
             if part.source and part not in self._numbers:
-                self._numbers[part] = self.read_input(kind, len(self.components))
-                self.components.append(part)
+                self._numbers[part] = self.read_input(kind, len(self._components))
+                self._components.append(part)
             values.append(self._numbers.get(part, ZEROS[kind]))
         return values
 
@@ -233,4 +271,4 @@ class FragmentLowering(_StageLowering):
         }
         if self.lowering.discarded.value != FALSE:
             outputs[Builtin.DISCARD] = flag(self.lowering.discarded)
-        return outputs
+        return outputs | self.optional_outputs()

@@ -33,7 +33,8 @@ class _Leaf:
     offset: int = -1
 
 
-def _leaves(name: str, path: str, type_: Type, start: int) -> Iterator[tuple[str, str, Type, int]]:
+def leaves(name: str, path: str, type_: Type, start: int) -> Iterator[tuple[str, str, Type, int]]:
+    """Takes structs apart. Each part has a name, that without subscripts, a type and a start."""
     inner = type_.innermost
     if not inner.fields:
         yield name, path, type_, start
@@ -41,7 +42,7 @@ def _leaves(name: str, path: str, type_: Type, start: int) -> Iterator[tuple[str
     for i, prefix in enumerate([f"{name}[{i}]" for i in range(type_.length)] or [name]):
         for member, first in inner.members():
             first += start + i * inner.size
-            yield from _leaves(
+            yield from leaves(
                 f"{prefix}.{member.name}", f"{path}.{member.name}", member.type, first
             )
 
@@ -72,7 +73,7 @@ class _Loose(Memory):
         self.leaves: list[_Leaf] = []
         self._leaf_at: list[_Leaf] = []
         families: dict[str, list[_Leaf]] = {}
-        for name, path, part, start in _leaves(variable.name, "", type_, 0):
+        for name, path, part, start in leaves(variable.name, "", type_, 0):
             leaf = _Leaf(name, part, start, families.setdefault(path, []))
             leaf.siblings.append(leaf)
             self.leaves.append(leaf)
@@ -138,7 +139,7 @@ class UniformSpace:
                 shared.add(symbol)
             shared.used |= variable.used
             if variable.used and not variable.first.block and not variable.library:
-                own += _leaves("", "", variable.type, 0) if not variable.first.builtin else ()
+                own += leaves("", "", variable.type, 0) if not variable.first.builtin else ()
         samplers = sum(type_.size for _, _, type_, _ in own if type_.has_sampler)
         components = sum(type_.size for _, _, type_, _ in own) - samplers
         blocks = sum(block.length or 1 for block in _used_blocks(unit).values())

@@ -11,6 +11,8 @@ from glsim.glsl.program import Stage
 from glsim.glsl.tree import CompiledShader, Effects, Function, Interface, Storage, Symbol
 from glsim.glsl.types import Type, same_type
 
+_PER_PRIMITIVE = {"gl_PrimitiveID", "gl_Layer"}
+
 
 @dataclass(slots=True, eq=False)
 class Global:
@@ -94,15 +96,19 @@ def key_of(symbol: Symbol) -> str:
     return f"{block.storage.value} {block.type.name}" if block and block.instance else symbol.name
 
 
-def check_blocks(a: Interface, b: Interface) -> None:
-    if not same_type(a.type, b.type) or (a.length or 0) != (b.length or 0):
+def check_blocks(a: Interface, b: Interface, lengths: bool = True) -> None:
+    if not same_type(a.type, b.type) or (lengths and (a.length or 0) != (b.length or 0)):
         raise LinkError(f"the block `{a.type}` is declared in two different ways")
 
 
 class Unit:
-    def __init__(self, stage: Stage, shaders: Sequence[CompiledShader]) -> None:
-        self.stage = stage
-        self.name = f"{stage.name.lower()} shader"
+    """A vertex stage that `passes_through` stands in for a geometry shader, and takes its name."""
+
+    def __init__(
+        self, stage: Stage, shaders: Sequence[CompiledShader], passes_through: bool = False
+    ) -> None:
+        self.stage, self.passes_through = stage, passes_through
+        self.name = f"{(Stage.GEOMETRY if passes_through else stage).name.lower()} shader"
         self.shaders = [shader for shader in shaders if shader.stage is stage]
         self.user_shaders = [shader for shader in self.shaders if not shader.language.library]
         if not self.shaders:
@@ -130,7 +136,8 @@ class Unit:
                 raise LinkError(f"`{signature}` is defined in more than one {self.name}")
             self.functions[signature] = function
         for block in shader.blocks:
-            check_blocks(self.blocks.setdefault((block.storage, block.type.name), block), block)
+            first = self.blocks.setdefault((block.storage, block.type.name), block)
+            check_blocks(first, block, lengths=not self.is_per_corner(block.storage))
         for symbol in shader.globals.values():
             if symbol.value is None or not (symbol.builtin or shader.language.library):
                 variable = self.globals.setdefault(key_of(symbol), Global())
@@ -145,13 +152,19 @@ class Unit:
             > 1
         ):
             raise LinkError("the shaders that use gl_FragCoord must redeclare it in the same way")
-        blocks = {
-            shader.per_vertex.get(Storage.OUTPUT)
-            for shader in self.user_shaders
-            if shader.per_vertex or any(name.startswith("gl_") for name in shader.writes)
-        }
-        if len(blocks) > 1:
+        if any(len(self.per_vertex(storage)) > 1 for storage in (Storage.INPUT, Storage.OUTPUT)):
             raise LinkError("the shaders that use gl_PerVertex must redeclare it in the same way")
+
+    def per_vertex(self, storage: Storage) -> set[frozenset[str] | None]:
+        """The members of gl_PerVertex in each shader that uses it, or None if not redeclared."""
+
+        def uses(shader: CompiledShader) -> bool:
+            if storage is Storage.INPUT:
+                return "gl_in" in shader.uses
+            return any(name.startswith("gl_") for name in shader.writes - _PER_PRIMITIVE)
+
+        shaders = [s for s in self.user_shaders if storage in s.per_vertex or uses(s)]
+        return {shader.per_vertex.get(storage) for shader in shaders}
 
     def _resolve(self, function: Function) -> Function:
         """A function that nothing defines is an error only if a call to it survives folding."""
@@ -174,6 +187,10 @@ class Unit:
                 variable = self.globals[key_of(symbol)]
                 variable.used = True
                 variable.assigned |= symbol in effects.assigned
+
+    def is_per_corner(self, storage: Storage) -> bool:
+        """Whether such variables are arrays over the vertices of a primitive."""
+        return self.stage is Stage.GEOMETRY and storage is Storage.INPUT
 
     def of(self, storage: Storage) -> list[Global]:
         return [v for v in self.globals.values() if v.first.storage is storage]

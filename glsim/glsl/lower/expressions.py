@@ -7,7 +7,7 @@ from functools import partial, reduce
 from glsim.glsl import tree
 from glsim.glsl.constants import FALSE, ZEROS
 from glsim.glsl.ir import Const, Kind, Op, Operand
-from glsim.glsl.lower.builder import Builder
+from glsim.glsl.lower.builder import Builder, Cell
 from glsim.glsl.lower.places import Arrays, Memory, Place, Registers, Temporary
 from glsim.glsl.tree import Expression, Function, Symbol
 from glsim.glsl.types import Sampler
@@ -22,6 +22,9 @@ class Environment:
     derivatives: bool = False
     user_writes: frozenset[str] = frozenset()
     after_main: Callable[[], None] | None = None
+    # The built-in functions that have an effect, such as EmitVertex, and what they may change.
+    actions: Mapping[str, Callable[[], None]] = field(default_factory=dict)
+    action_cells: Sequence[Cell] = ()
     # The variables that need `Arrays`. If lowering adds to them, it must be done again.
     large: set[object] = field(default_factory=set)
 

@@ -60,6 +60,7 @@ class Lowering(Statements):
         for symbol in symbols:
             self.builder.spend(self.memories[symbol].size)
             yield from self.memories[symbol].cells
+        yield from self.environment.action_cells
 
     def _count(self, node: tree.Loop) -> int | None:
         """The number of trips if nothing jumps out, where the loop's header alone decides it."""

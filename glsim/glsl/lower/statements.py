@@ -44,6 +44,9 @@ class Statements(Expressions):
 
     def call(self, node: tree.Call) -> list[Operand]:
         function, environment = node.function, self.environment
+        if function.builtin and function.name in environment.actions:
+            environment.actions[function.name]()
+            return []
         if function.builtin and all(p.direction == "in" for p in function.parameters):
             args = [self.values(arg) for arg in node.args]
             if not function.lookup:

@@ -113,6 +113,9 @@ def verify(shader: ir.Shader) -> None:
 
 def verify_program(program: Program) -> None:
     """Verifies both stages, and that they fit each other and the program's tables."""
+    for part in (program.vertex_alone, program.geometry and program.geometry.program):
+        if part:
+            verify_program(part)
     slots = {key for key in program.vertex.outputs if isinstance(key, int)}
     _require(slots == set(range(len(program.varyings))), "a varying is not written", slots)
     _require(set(ir.POSITION) <= set(program.vertex.outputs), "there is no position", program)
