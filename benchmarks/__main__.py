@@ -4,7 +4,7 @@ import sys
 
 import cyclopts
 
-from benchmarks import calls, classic, meshes, scenes, tracing  # noqa: F401  (they register)
+from benchmarks import calls, classic, meshes, scenes, tracing, views  # noqa: F401  (they register)
 from benchmarks.measure import measure
 from benchmarks.registry import BENCHMARKS, Scale
 from benchmarks.report import report
@@ -28,8 +28,9 @@ def main(
     device
         A number from `glsim info`.
     """
-    if unknown := [name for name in names if name not in BENCHMARKS]:
-        sys.exit(f"There is no benchmark {unknown[0]!r}. There are: {', '.join(BENCHMARKS)}.")
+    known = (*BENCHMARKS, views.NAME)
+    if unknown := [name for name in names if name not in known]:
+        sys.exit(f"There is no benchmark {unknown[0]!r}. There are: {', '.join(known)}.")
     if frames is not None and frames < 1:
         sys.exit("--frames must be at least 1.")
     info = open_device(device).info
@@ -38,12 +39,18 @@ def main(
     width, height = scale.value
     print(f"{info.name}, OpenGL {info.version}: {width}x{height}, median of {frames} frames\n")
 
-    results = []
-    for name in names or BENCHMARKS:
+    results, view_rows = [], []
+    for name in names or known:
         print(f"{name}...", file=sys.stderr, flush=True)
-        results.append(measure(BENCHMARKS[name], scale, info.index, frames))
-    print(report(results))
-    if wrong := [result.benchmark.name for result in results if not result.matches]:
+        if name == views.NAME:
+            view_rows = views.measure(scale, info.index, frames)
+        else:
+            results.append(measure(BENCHMARKS[name], scale, info.index, frames))
+    tables = results and report(results), view_rows and views.report(view_rows)
+    print(*filter(None, tables), sep="\n\n")
+    wrong = [result.benchmark.name for result in results if not result.matches]
+    wrong += [views.NAME] * any(not row.matches for row in view_rows)
+    if wrong:
         sys.exit(f"The pictures differ in {', '.join(wrong)}, so those times prove nothing.")
 
 

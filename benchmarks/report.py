@@ -44,16 +44,16 @@ many 255ths. More than {MAX_OUTLIERS:.0%} of them is a mismatch."""
 
 def report(results: Sequence[Result]) -> str:
     sections = []
-    for table, columns in _TABLES.items():
-        if rows := [result for result in results if result.benchmark.table == table]:
-            sections.append(_table(_NAME | columns | _PICTURE, rows))
-            if table == "scenes":
+    for kind, columns in _TABLES.items():
+        if rows := [result for result in results if result.benchmark.table == kind]:
+            sections.append(table(_NAME | columns | _PICTURE, rows))
+            if kind == "scenes":
                 mean = geometric_mean(row.speed_up for row in rows)
                 sections.append(f"Geometric mean of the speed-ups: {mean:.2f}×")
     return "\n\n".join([*sections, _LEGEND])
 
 
-def _table(columns: _Columns, results: Sequence[Result]) -> str:
+def table[Row](columns: dict[str, Callable[[Row], str]], results: Sequence[Row]) -> str:
     padded = []
     for heading, cell in columns.items():
         cells = [heading, *map(cell, results)]

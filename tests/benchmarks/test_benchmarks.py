@@ -31,7 +31,7 @@ def python(*arguments):
 def test_every_benchmark_runs_and_draws_what_the_driver_draws():
     result = python("-m", "benchmarks", *QUICK)
     assert result.returncode == 0, result.stdout + result.stderr
-    for expected in ("| huge-mesh", "| draw-call", "| reference", "Geometric mean"):
+    for expected in ("| huge-mesh", "| draw-call", "| reference", "Geometric mean", "atlas"):
         assert expected in result.stdout
 
 

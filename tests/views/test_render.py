@@ -111,6 +111,13 @@ def test_no_varying_value_gives_one_view_and_an_empty_one_gives_none(scene):
     assert list(scene.render_chunks({"view": np.zeros((0, 4, 4))})) == []
 
 
+def test_a_flat_matrix_is_in_opengls_order(scene, values):
+    flat = values["view"].mT.reshape(COUNT, 16)
+    expected = scene.render({"view": values["view"]}).color
+    assert np.array_equal(scene.render({"view": flat}).color, expected)
+    assert np.array_equal(scene.render({"view": tuple(flat[1])}).color[0], expected[1])
+
+
 def test_a_labelled_key_overrides_a_plain_one(gl):
     with glsim.Scene() as scene:
         wall(gl, -2, right=0)
@@ -190,7 +197,7 @@ def test_a_sampler_is_refused_by_name(gl):
         ({"values": {"veiw": np.eye(4)}}, "'veiw' is not an active.*model, projection, tint, view"),
         ({"values": {("model", 2): np.eye(4)}}, r"\('model', 2\) names a label.*0, 1, 3"),
         ({"values": {("pose", 3): np.eye(4)}}, "not an active uniform of any draw with label 3"),
-        ({"values": {"view": np.ones((5, 16))}}, r"'view' has the shape \(5, 16\).*\(N, 4, 4\)"),
+        ({"values": {"view": np.ones((5, 12))}}, r"'view' has the shape \(5, 12\).*\(N, 4, 4\)"),
         ({"values": {"tint": 1.0}}, r"'tint' has the shape \(\)"),
         (
             {"values": {"tint": np.ones((1, 4)), "view": np.ones((3, 4, 4))}},

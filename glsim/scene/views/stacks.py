@@ -6,7 +6,7 @@ such as a light, follows the view too. The built-in uniforms are then derived as
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -167,6 +167,7 @@ DERIVED: dict[str, Derived] = {
 }
 
 
+@lru_cache(maxsize=256)
 def stack_keys(program: Program) -> frozenset[str]:
     """Those of "view", "model" and "projection" that reach a program through the stacks."""
     read = [DERIVED[each.name].keys for each in program.uniforms if each.name in DERIVED]

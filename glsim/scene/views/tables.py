@@ -116,6 +116,7 @@ def _position_matrices(program: Program) -> dict[str, Place]:
     return {
         name: place
         for name, place in places(program).items()
-        if place.words.shape == (4, 4)
+        if place.is_matrix
+        and place.words.shape == (4, 4)
         and (not words.isdisjoint(place.words.flat) or (is_indexed and name.endswith("]")))
     }

@@ -25,6 +25,7 @@ class Place(NamedTuple):
 
     kind: Kind
     words: NDArray[np.intp]
+    is_matrix: bool
 
 
 @lru_cache(maxsize=256)
@@ -36,8 +37,9 @@ def places(program: Program) -> dict[str, Place]:
         element, row, column = np.ix_(range(length or 1), range(type.rows), range(type.columns))
         words = first + element * steps[0] + row * steps[1] + column * steps[2]
         words = words.reshape(-1, *(side for side in (type.rows, type.columns) if side > 1))
-        found[name] = Place(type.kind, words if length else words[0, ...])
-        found.update({f"{name}[{i}]": Place(type.kind, words[i, ...]) for i in range(length or 0)})
+        items = [Place(type.kind, words[i, ...], type.columns > 1) for i in range(length or 1)]
+        found[name] = Place(type.kind, words, False) if length else items[0]
+        found.update({f"{name}[{i}]": items[i] for i in range(length or 0)})
 
     for each in program.uniforms:
         if isinstance(each.type, Numeric) and not each.name.startswith(RESERVED_PREFIXES):
@@ -82,6 +84,7 @@ class Values:
         depth_projection: ArrayLike | None,
     ) -> None:
         self._arrays = {_checked_key(key): _numbers(repr(key), v) for key, v in given.items()}
+        self._names = {key if isinstance(key, str) else key[0] for key in self._arrays}
         self._counts: dict[str, int] = {}  # by the name of each value that varies
         self._used: set[Key] = set()
         self.depth_projection = None
@@ -99,12 +102,10 @@ class Values:
 
     def _keys(self, program: Program, label: int) -> list[tuple[str, Key]]:
         """Those that reach a draw. A label's come last, and an element's after its array's."""
-        names = {*places(program), *stack_keys(program)}
-        if len(names) > len(self._arrays):
-            names &= {key if isinstance(key, str) else key[0] for key in self._arrays}
-        ordered = sorted(names)
-        keys: list[tuple[str, Key]] = [(name, name) for name in ordered]
-        keys += [(name, (name, label)) for name in ordered]
+        known = places(program).keys() | stack_keys(program)
+        names = sorted(self._names & known)
+        keys: list[tuple[str, Key]] = [(name, name) for name in names]
+        keys += [(name, (name, label)) for name in names]
         return [(name, key) for name, key in keys if key in self._arrays]
 
     def _bind(self, program: Program, label: int) -> Bound:
@@ -114,7 +115,8 @@ class Values:
             array, place = self._arrays[key], places(program).get(name)
             if place:
                 _check_kind(repr(key), array, place.kind)
-                bound.uniforms.append((place, self._fit(repr(key), array, place.words.shape)))
+                value = self._fit(repr(key), array, place.words.shape, place.is_matrix)
+                bound.uniforms.append((place, value))
             else:
                 bound.stacks[name] = self._fit(repr(key), array, (4, 4))
         return bound
@@ -126,7 +128,11 @@ class Values:
                 "for all views. Draw that before the scene, or give the key a label that it lacks."
             )
 
-    def _fit(self, name: str, array: NDArray[Any], shape: tuple[int, ...]) -> Value:
+    def _fit(
+        self, name: str, array: NDArray[Any], shape: tuple[int, ...], is_matrix: bool = True
+    ) -> Value:
+        if is_matrix and array.ndim in (1, 2) and array.shape[-1] == shape[0] * shape[1]:
+            array = array.reshape(*array.shape[:-1], *shape[::-1]).mT  # from OpenGL's order
         if array.shape == shape:
             return Value(array, False)
         if array.ndim == 0 or array.shape[1:] != shape:
