@@ -57,8 +57,10 @@ def _plain(value: Any) -> object:
 
 def remembered[T](key: str, build: Callable[[], T]) -> T:
     """What `build` gave for this key, in any process. Errors are not kept."""
+    if not disk_cache.limit():
+        return build()
     # An entry that passes its checksum and still makes no sense is not from glsim.
-    with suppress(LookupError, TypeError, ValueError, AttributeError):
+    with suppress(LookupError, TypeError, ValueError, AttributeError, ImportError):
         if (flat := disk_cache.load(key)) is not None:
             found: T = unflatten(flat)
             return found

@@ -5,14 +5,15 @@ a number for its class and the numbers of its parts' rows. So what was shared st
 gives the IR's values their meaning. The fields come from the classes themselves.
 """
 
-import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from enum import Enum
+from importlib import import_module
 from itertools import batched, chain
 from typing import Any
 
 type Flat = list[list[Any]]  # the names of the classes, then the rows
+type _Parts = Callable[[Any], Iterable[object]]
 
 _PACKAGE = "glsim.glsl."
 
@@ -27,32 +28,33 @@ _CONTAINERS: dict[str, Callable[..., object]] = {
 
 
 def flatten(root: object) -> Flat:
-    classes: dict[type, int] = {}
+    classes: dict[type, tuple[int, _Parts | None]] = {}
     rows: list[Any] = []
-    seen: dict[object, tuple[int, object]] = {}  # with the object, whose id must not be reused
+    numbers: dict[int, int] = {}  # by id
+    alive = []  # so that no id is reused
 
     def add(value: object) -> int:
-        is_scalar = value is None or (
-            isinstance(value, int | float | str) and not isinstance(value, Enum)
-        )
-        identity = (type(value), repr(value)) if is_scalar else id(value)
-        if identity not in seen:
-            if is_scalar:
-                rows.append(value)
-            else:
-                parts = [add(part) for part in _parts(value)]
-                rows.append([classes.setdefault(type(value), len(classes)), *parts])
-            seen[identity] = len(rows) - 1, value
-        return seen[identity][0]
+        number = numbers.get(id(value))
+        if number is None:
+            kind = type(value)
+            if kind not in classes:
+                classes[kind] = len(classes), _parts_of(kind)
+            index, parts = classes[kind]
+            row = value if parts is None else [index, *map(add, parts(value))]
+            number = numbers[id(value)] = len(rows)
+            rows.append(row)
+            alive.append(value)
+        return number
 
     add(root)
-    return [[f"{each.__module__}:{each.__name__}" for each in classes], rows]
+    names = [parts and f"{kind.__module__}:{kind.__name__}" for kind, (_, parts) in classes.items()]
+    return [names, rows]
 
 
 def unflatten(flat: Flat) -> Any:
     """It makes nothing but containers, and the front end's own records and enums."""
     names, rows = flat
-    makers = [_maker(*name.split(":")) for name in names]
+    makers = [name and _maker(*name.split(":")) for name in names]
     values: list[Any] = []
     get = values.__getitem__
     for row in rows:
@@ -60,24 +62,27 @@ def unflatten(flat: Flat) -> Any:
     return values[-1]
 
 
-def _parts(value: Any) -> Iterable[object]:
-    match value:
-        case Enum():
-            return [value.name]
-        case bytes():
-            return [value.hex()]
-        case Mapping():
-            return chain.from_iterable(value.items())
-        case tuple() | list() | set() | frozenset():
-            return value
-    return [getattr(value, field.name) for field in fields(value)]
+def _parts_of(kind: type) -> _Parts | None:
+    """None for a scalar."""
+    if issubclass(kind, Enum):
+        return lambda member: [member.name]
+    if issubclass(kind, int | float | str | None):
+        return None
+    if issubclass(kind, bytes):
+        return lambda data: [data.hex()]
+    if issubclass(kind, dict):
+        return lambda items: chain.from_iterable(items.items())
+    if issubclass(kind, tuple | list | set | frozenset):
+        return iter
+    names = [field.name for field in fields(kind)]
+    return lambda record: [getattr(record, name) for name in names]
 
 
 def _maker(module: str, name: str) -> Callable[..., object]:
     if module == "builtins":
         return _CONTAINERS[name]
-    kind: Any = getattr(sys.modules[module], name)
-    if isinstance(kind, type) and kind.__module__.startswith(_PACKAGE):
+    kind: Any = getattr(import_module(module), name) if module.startswith(_PACKAGE) else None
+    if isinstance(kind, type) and kind.__module__ == module:
         if issubclass(kind, Enum):
             return kind.__members__.__getitem__
         if is_dataclass(kind) or hasattr(kind, "_fields"):

@@ -6,17 +6,17 @@ import shutil
 import subprocess
 import sys
 import zlib
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import pytest
 
 import glsim
 from glsim import disk_cache
-from glsim.glsl import Stage, compile_shader, link
+from glsim.glsl import Stage, compile_shader, ir, link
 from glsim.glsl.flat import flatten, unflatten
-from glsim.glsl.linker.program import link_program
 from glsim.glsl.passes.dump import dump
+from glsim.glsl.program import FeedbackNames
 from tests.layer import props
 from tests.support import drawing
 
@@ -106,27 +106,37 @@ def test_a_change_of_a_built_in_function_is_no_stale_hit(folder, tmp_path):
     assert start(folder, cwd=copy.parent) == "255 102 255 compiled"
 
 
-def test_a_program_comes_back_with_every_field():
-    fragment = drawing.fragment(
-        """
-        float sums[8];
-        for (int i = 0; i < count; i++) {
-            if (value.x > float(i)) sums[i] += textureOffset(image, value.xy, ivec2(1, -1)).x;
-        }
-        color = scale * sums[count] + texelFetch(image, textureSize(image, 0), 0) * -0.0;
-        if (gl_FrontFacing) discard;
-        """,
-        "uniform int count = 3; uniform sampler2D image; uniform Block { vec4 scale; };",
-    )
-    shaders = [compile_shader(Stage.VERTEX, props.VERTEX), compile_shader(Stage.FRAGMENT, fragment)]
-    program = link_program(shaders, {}, {})
-    recalled = unflatten(json.loads(json.dumps(flatten(program))))
-    for field in fields(program):
-        ours, theirs = getattr(recalled, field.name), getattr(program, field.name)
-        if field.name in ("vertex", "fragment"):
-            assert dump(ours) == dump(theirs)
-        else:
-            assert ours == theirs
+def plain(value):
+    """Something that `==` compares in full."""
+    if isinstance(value, ir.Shader):
+        return dump(value)
+    if is_dataclass(value):
+        return type(value), [plain(getattr(value, field.name)) for field in fields(value)]
+    return (type(value), [*map(plain, value)]) if isinstance(value, tuple) else (type(value), value)
+
+
+def test_a_program_comes_back_with_every_field(monkeypatch):
+    monkeypatch.setenv("GLSIM_CACHE_MB", "0")
+    sources = {
+        Stage.VERTEX: "#version 330\nin vec4 position; void main() { gl_Position = position; }",
+        Stage.GEOMETRY: """#version 330
+            layout(points) in; layout(points, max_vertices = 1) out; out vec4 value;
+            void main() { gl_Position = value = gl_in[0].gl_Position; EmitVertex(); }""",
+        Stage.FRAGMENT: drawing.fragment(
+            """
+            float sums[8];
+            for (int i = 0; i < count; i++) {
+                if (value.x > float(i)) sums[i] += textureOffset(image, value.xy, ivec2(1, -1)).x;
+            }
+            color = scale * sums[count] + texelFetch(image, textureSize(image, 0), 0) * -0.0;
+            if (gl_FrontFacing) discard;
+            """,
+            "uniform int count = 3; uniform sampler2D image; uniform Block { vec4 scale; };",
+        ),
+    }
+    shaders = [compile_shader(*each) for each in sources.items()]
+    program = link(shaders, feedback=FeedbackNames(("value",)))
+    assert plain(unflatten(json.loads(json.dumps(flatten(program))))) == plain(program)
 
 
 def test_programs_that_differ_only_in_their_options_have_their_own_entries():
