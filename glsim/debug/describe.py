@@ -59,7 +59,7 @@ def _objects(state: State) -> Rows:
         yield from _vertex_array(array)
     for name, steps in sorted(state.immediate.lists.steps.items()):
         yield f"display list {name}", counted(len(steps), "step")
-    for name, query in sorted(state.pixels.queries.objects.items()):
+    for name, query in sorted(state.queries.names.objects.items()):
         yield f"query {name}", enum_name(query.target)
 
 

@@ -11,6 +11,7 @@ from glsim.errors import GLError as GLError
 from glsim.gl.attributes import *
 from glsim.gl.blend import *
 from glsim.gl.buffer_mapping import *
+from glsim.gl.buffer_ranges import *
 from glsim.gl.buffers import *
 from glsim.gl.clear import *
 from glsim.gl.constants import *
@@ -27,7 +28,10 @@ from glsim.gl.pixel_store import *
 from glsim.gl.pixels import *
 from glsim.gl.points import *
 from glsim.gl.polygons import *
+from glsim.gl.primitives import *
+from glsim.gl.program_interfaces import *
 from glsim.gl.programs import *
+from glsim.gl.queries import *
 from glsim.gl.read_pixels import *
 from glsim.gl.stencil import *
 from glsim.gl.texture_compression import *
@@ -38,6 +42,7 @@ from glsim.gl.texture_queries import *
 from glsim.gl.texture_residency import *
 from glsim.gl.textures import *
 from glsim.gl.types import *
+from glsim.gl.uniform_blocks import *
 from glsim.gl.uniforms import *
 from glsim.gl.vertex_arrays import *
 from glsim.gl.vertex_attributes import *

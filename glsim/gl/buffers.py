@@ -15,13 +15,7 @@ from glsim.gl.tables import EXTENSIONS, add_queries
 from glsim.state.buffers import BufferObject
 from glsim.state.machine import State
 
-# Each binding point, and the query for it. The vertex array holds GL_ELEMENT_ARRAY_BUFFER.
-BUFFER_TARGETS = {
-    c.GL_ARRAY_BUFFER: c.GL_ARRAY_BUFFER_BINDING,
-    c.GL_ELEMENT_ARRAY_BUFFER: c.GL_ELEMENT_ARRAY_BUFFER_BINDING,
-    c.GL_COPY_READ_BUFFER: c.GL_COPY_READ_BUFFER_BINDING,
-    c.GL_COPY_WRITE_BUFFER: c.GL_COPY_WRITE_BUFFER_BINDING,
-}
+BUFFER_TARGETS: set[int] = set()  # the vertex array holds GL_ELEMENT_ARRAY_BUFFER
 _USAGES = (
     *(c.GL_STREAM_DRAW, c.GL_STREAM_READ, c.GL_STREAM_COPY),
     *(c.GL_STATIC_DRAW, c.GL_STATIC_READ, c.GL_STATIC_COPY),
@@ -73,18 +67,26 @@ def glDeleteBuffers(state: State, n: Data, buffers: Data = None) -> None:
     for name in as_names(n, buffers, "buffers"):
         if buffer := state.objects.buffers.remove(name):
             state.buffers = {key: item for key, item in state.buffers.items() if item is not buffer}
+            ranges = state.buffer_ranges.items()
+            state.buffer_ranges = {key: item for key, item in ranges if item.buffer is not buffer}
             state.vertex_array.detach(buffer)
             buffer.delete(state.queue)
+
+
+def buffer_to_bind(state: State, name: int) -> BufferObject | None:
+    """The first binding of a name makes its object."""
+    names = state.objects.buffers
+    item = names.objects.get(name)
+    if item is None and name:
+        check_new_name(names, name, state.core)
+        item = names.add(name, BufferObject(name, c.GL_STATIC_DRAW))
+    return item
 
 
 @entry()
 def glBindBuffer(state: State, target: int, buffer: int) -> None:
     _binding(state, target)
-    names = state.objects.buffers
-    item = names.objects.get(buffer)
-    if item is None and buffer:
-        check_new_name(names, buffer, state.core)
-        item = names.add(buffer, BufferObject(buffer, c.GL_STATIC_DRAW))
+    item = buffer_to_bind(state, buffer)
     if target == c.GL_ELEMENT_ARRAY_BUFFER:
         state.vertex_array.set_elements(item)
     else:
@@ -170,5 +172,13 @@ def _bound_name(target: int, state: State) -> int:
     return buffer.name if buffer else 0
 
 
-add_queries({query: partial(_bound_name, target) for target, query in BUFFER_TARGETS.items()})
+def add_buffer_target(target: int, query: int) -> None:
+    BUFFER_TARGETS.add(target)
+    add_queries({query: partial(_bound_name, target)})
+
+
+add_buffer_target(c.GL_ARRAY_BUFFER, c.GL_ARRAY_BUFFER_BINDING)
+add_buffer_target(c.GL_ELEMENT_ARRAY_BUFFER, c.GL_ELEMENT_ARRAY_BUFFER_BINDING)
+add_buffer_target(c.GL_COPY_READ_BUFFER, c.GL_COPY_READ_BUFFER_BINDING)
+add_buffer_target(c.GL_COPY_WRITE_BUFFER, c.GL_COPY_WRITE_BUFFER_BINDING)
 EXTENSIONS.append("GL_ARB_copy_buffer")

@@ -42,7 +42,7 @@ def glClearIndex(state: State, c: float) -> None:
 def glClear(state: State, mask: int) -> None:
     if unknown := mask & ~(_CORE_BUFFERS | (0 if state.core else c.GL_ACCUM_BUFFER_BIT)):
         raise InvalidValue(f"`mask` has the bits {unknown:#x}, which name no buffer.")
-    if state.immediate.capture is not None:  # selection and feedback leave the framebuffer alone
+    if state.draws_nothing:
         return
     target = state.draw_framebuffer.target
     if mask & c.GL_ACCUM_BUFFER_BIT:

@@ -2,27 +2,28 @@
 Geometry is remembered under them, so a draw that repeats is a few look-ups."""
 
 from collections.abc import Callable
-from typing import Any, Concatenate
+from typing import Concatenate
 
 import numpy as np
 
 from glsim.errors import InvalidOperation, InvalidValue
 from glsim.gl import constants as c
-from glsim.gl.checks import INT_MAX, bad_enum, check_range, check_sizes, choose, to_enum
+from glsim.gl.checks import INT_MAX, check_sizes
+from glsim.gl.draw_arguments import check_mode, find_vertices
 from glsim.gl.entry import entry
-from glsim.gl.memory import Data, as_bytes, as_numbers, is_bare_address, to_offset
+from glsim.gl.memory import Data, as_numbers, to_offset
 from glsim.gl.tables import EXTENSIONS, add_constants
-from glsim.gl.vertex_arrays import bound_vertex_array
 from glsim.pipeline.commands import Draw
-from glsim.pipeline.geometry import Geometry, Indices, Topology
+from glsim.pipeline.geometry import Geometry
+from glsim.state.array_draw import ArrayDraw
 from glsim.state.draw import executable_for, make_draw
-from glsim.state.geometry import buffer_indices, client_indices, frozen, make_geometry
-from glsim.state.immediate.meshes import Drawing, FrozenArrays
+from glsim.state.immediate.meshes import Drawing
 from glsim.state.machine import State
 from glsim.state.memo import remember
-from glsim.state.vertex_arrays import POSITION, ArrayLayout
+from glsim.state.modes import FIRST_ADJACENCY, Detour
+from glsim.state.vertex_arrays import POSITION
 
-_INDEX_SIZES = {c.GL_UNSIGNED_BYTE: 1, c.GL_UNSIGNED_SHORT: 2, c.GL_UNSIGNED_INT: 4}
+type _Prepared = Draw | ArrayDraw | None
 
 
 def prepare_draw(
@@ -33,73 +34,50 @@ def prepare_draw(
     instances: int = 1,
     index_type: int | None = None,
     indices: Data = None,
-) -> Draw | None:
-    """None if there is nothing to queue. With an index type, `first` is the base vertex."""
+) -> _Prepared:
+    """None if there is nothing to draw. With an index type, `first` is the base vertex."""
     layout = state.vertex_array.layout or state.vertex_array.find_layout(state.known_layouts)
-    immediate = state.immediate
-    if immediate.capture is not None or immediate.frozen_draws is not None:
-        _divert(state, layout, mode, first, count, instances, index_type, indices)
-        return None
-    executable = executable_for(state, mode)
-    offset = 0 if indices is None else indices if type(indices) is int else to_offset(indices)
-    locations = executable.program.locations
-    key = (locations, mode, first, count, instances, index_type, offset)
-    geometry = layout.geometries.get(key)
-    if geometry is None or (state.core and not state.vertex_array.name):
-        geometry = _geometry(state, layout, *key[:-1], indices)
-        if geometry is None:
+    if state.detours or mode >= FIRST_ADJACENCY:
+        if state.immediate.frozen_draws is not None:
+            arguments = (mode, first, count, instances, index_type, indices)
+            if kept := find_vertices(state, layout, None, *arguments, freeze=True):
+                assert isinstance(kept, ArrayDraw)
+                state.immediate.frozen_draws.append(kept)
             return None
-        if not layout.has_client_memory and (index_type is None or layout.elements):
-            remember(layout.geometries, key, geometry)
+        locations = None
+    else:
+        executable = executable_for(state, mode)
+        locations = executable.program.locations
+    offset = 0 if indices is None else indices if type(indices) is int else to_offset(indices)
+    key = (locations, mode, first, count, instances, index_type, offset, state.active_restart_index)
+    found = layout.geometries.get(key)
+    if found is None or (state.core and not state.vertex_array.name):
+        found = find_vertices(state, layout, *key[:6], indices)
+        if found and not layout.has_client_memory and (index_type is None or layout.elements):
+            remember(layout.geometries, key, found)
+    if type(found) is not Geometry:
+        return found  # type: ignore[return-value]
     if state.executable is None and POSITION not in layout.attributes:
         return None  # in fixed function, only the vertex array makes vertices
-    return make_draw(state, executable, geometry)
-
-
-def _geometry(
-    state: State,
-    layout: ArrayLayout,
-    locations: tuple[int, ...],
-    mode: int,
-    first: int,
-    count: int,
-    instances: int,
-    index_type: int | None,
-    indices: Data,
-) -> Geometry | None:
-    topology = _check_draw(state, mode, first, count, instances, index_type)
-    if not (count and instances):
-        return None
-    found = None if index_type is None else _indices(state, index_type, count, indices)
-    return make_geometry(layout, locations, topology, first, count, instances, found, state.queue)
-
-
-def _divert(state: State, layout: ArrayLayout, *arguments: Any) -> None:
-    """To the display list that is recording this call, or else to selection or feedback."""
-    arrays = layout.attributes  # one with no pointer is harmless until a program reads it
-    locations = tuple(at for at in arrays if arrays[at].pointer.source or at == POSITION)
-    if geometry := _geometry(state, layout, locations, *arguments):
-        draw = FrozenArrays(frozen(geometry, layout), locations)
-        if state.immediate.frozen_draws is None:
-            draw.draw(state)
-        else:
-            state.immediate.frozen_draws.append(draw)
+    return make_draw(state, executable, found)
 
 
 def _listable[**P](handler: Callable[Concatenate[State, P], None]) -> Callable[P, None]:
     """A display list keeps the vertices that the call would draw."""
 
     def record(state: State, /, *arguments: P.args, **keywords: P.kwargs) -> Drawing:
-        draws: list[FrozenArrays] = []
+        draws: list[ArrayDraw] = []
         state.immediate.frozen_draws = draws
+        state.detours.add(Detour.RECORDING)
         try:
             handler(state, *arguments, **keywords)
         finally:
             state.immediate.frozen_draws = None
+            state.detours.remove(Detour.RECORDING)
 
         def replay(state: State) -> None:
             for draw in draws:
-                draw.draw(state)
+                draw(state)
 
         return replay
 
@@ -113,55 +91,14 @@ def _check_not_recording(state: State) -> None:
         )
 
 
-def to_topology(state: State, mode: int) -> Topology:
-    topology = to_enum(Topology, mode, "mode", "PrimitiveType")
-    if state.core and topology >= Topology.QUADS:
-        raise bad_enum(mode, "mode")
-    return topology
-
-
-def _check_draw(
-    state: State, mode: int, first: int, count: int, instances: int, index_type: int | None
-) -> Topology:
-    topology = to_topology(state, mode)
-    check_sizes(count=count, instancecount=instances)
-    if index_type is None:
-        check_range(first, 0, INT_MAX - count, "first")
-    else:
-        choose(_INDEX_SIZES, index_type, "type")
-        check_range(first, -INT_MAX, INT_MAX, "basevertex")
-    bound_vertex_array(state)
-    return topology
-
-
-def _indices(state: State, index_type: int, count: int, indices: Data) -> Indices:
-    size, buffer = _INDEX_SIZES[index_type], state.vertex_array.elements
-    if buffer is not None:
-        offset = to_offset(indices)
-        if offset is None:
-            raise InvalidOperation(
-                f"`indices` is an array, but buffer {buffer.name} is bound to "
-                "GL_ELEMENT_ARRAY_BUFFER. Pass an offset into it, or bind 0 first."
-            )
-        check_sizes(indices=offset)
-        return buffer_indices(buffer, offset, size, count)
-    if state.core or is_bare_address(indices):
-        raise InvalidOperation(
-            f"no buffer is bound to GL_ELEMENT_ARRAY_BUFFER in vertex array "
-            f"{state.vertex_array.name}. Bind it after the vertex array."
-        )
-    memory = as_bytes(indices, "indices", count * size, f"u{size}")
-    if len(memory) < count * size:
-        raise InvalidOperation(f"`count` is {count}, but `indices` holds {len(memory) // size}.")
-    return client_indices(memory[: count * size], size, state.queue)
-
-
-def _submit(state: State, draw: Draw | None) -> None:
-    if draw is not None:
+def _submit(state: State, draw: _Prepared) -> None:
+    if type(draw) is Draw:
         state.queue.add(draw, len(draw.uniforms))
+    elif isinstance(draw, ArrayDraw):
+        draw(state)
 
 
-def _submit_all(state: State, draws: list[Draw | None]) -> None:
+def _submit_all(state: State, draws: list[_Prepared]) -> None:
     for draw in draws:
         _submit(state, draw)
 
@@ -251,7 +188,7 @@ def _integers(values: Data, argument: str, drawcount: int) -> list[int]:
 
 @_listable
 def glMultiDrawArrays(state: State, mode: int, first: Data, count: Data, drawcount: int) -> None:
-    to_topology(state, mode)
+    check_mode(state, mode)
     runs = zip(
         _integers(first, "first", drawcount), _integers(count, "count", drawcount), strict=True
     )
@@ -261,7 +198,7 @@ def glMultiDrawArrays(state: State, mode: int, first: Data, count: Data, drawcou
 def _multi_draw_elements(
     state: State, mode: int, count: Data, type: int, indices: Data, bases: list[int]
 ) -> None:
-    to_topology(state, mode)
+    check_mode(state, mode)
     counts = _integers(count, "count", len(bases))
     if not isinstance(indices, list | tuple):
         indices = as_numbers(indices, "indices", len(bases), np.uintp).tolist()
@@ -289,4 +226,4 @@ def glMultiDrawElementsBaseVertex(
 
 
 add_constants({c.GL_MAX_ELEMENTS_VERTICES: INT_MAX, c.GL_MAX_ELEMENTS_INDICES: INT_MAX})
-EXTENSIONS.append("GL_ARB_draw_elements_base_vertex")
+EXTENSIONS.extend(["GL_ARB_draw_elements_base_vertex", "GL_ARB_draw_instanced"])

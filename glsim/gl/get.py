@@ -12,6 +12,7 @@ from glsim.gl.registry import EXTENSION_NAMES
 from glsim.gl.tables import (
     CAPABILITIES,
     EXTENSIONS,
+    INDEXED_QUERIES,
     QUERIES,
     Capability,
     add_constants,
@@ -63,12 +64,20 @@ class _Getter:
         result = answer(choose(QUERIES, pname, "pname", "GetPName")(state), self.dtype, data)
         return result.reshape(4, 4) if data is None and pname in _MATRICES else result
 
+    def get_indexed(self, state: State, target: int, index: int, data: Data = None) -> Any:
+        count, row = choose(INDEXED_QUERIES, target, "target")
+        check_range(index, 0, count - 1, "index")
+        return answer(row(state, index), self.dtype, data)
+
 
 glGetBooleanv = entry("glGetBooleanv")(_Getter(np.uint8).get)
 glGetIntegerv = entry("glGetIntegerv")(_Getter(np.int32).get)
 glGetInteger64v = entry("glGetInteger64v")(_Getter(np.int64).get)
 glGetFloatv = entry("glGetFloatv")(_Getter(np.float32).get)
 glGetDoublev = entry("glGetDoublev")(_Getter(np.float64).get)
+glGetBooleani_v = entry("glGetBooleani_v")(_Getter(np.uint8).get_indexed)
+glGetIntegeri_v = entry("glGetIntegeri_v")(_Getter(np.int32).get_indexed)
+glGetInteger64i_v = entry("glGetInteger64i_v")(_Getter(np.int64).get_indexed)
 
 # PyOpenGL's short names.
 glGetBoolean, glGetInteger = glGetBooleanv, glGetIntegerv

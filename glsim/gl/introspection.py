@@ -1,6 +1,8 @@
 """Questions about shaders and programs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,8 +14,17 @@ from glsim.gl.entry import entry
 from glsim.gl.memory import Data, as_text, deliver, deliver_text, is_null
 from glsim.gl.programs import STAGES, find_program, find_shader, linked_executable
 from glsim.gl.tables import answer
-from glsim.glsl.ir import Kind
-from glsim.glsl.program import Numeric, Port, SamplerType, TextureTarget, Uniform
+from glsim.glsl.ir import SECOND_SOURCE, Kind
+from glsim.glsl.program import (
+    BlockMember,
+    Numeric,
+    Port,
+    Program,
+    SamplerType,
+    TextureTarget,
+    Uniform,
+    UniformBlock,
+)
 from glsim.state.machine import State
 from glsim.state.programs import ProgramObject
 
@@ -27,6 +38,9 @@ _SAMPLER_NAMES = {
     TextureTarget.RECTANGLE: "2D_RECT",
     TextureTarget.ARRAY_1D: "1D_ARRAY",
     TextureTarget.ARRAY_2D: "2D_ARRAY",
+    TextureTarget.BUFFER: "BUFFER",
+    TextureTarget.MULTISAMPLE: "2D_MULTISAMPLE",
+    TextureTarget.MULTISAMPLE_ARRAY: "2D_MULTISAMPLE_ARRAY",
 }
 
 
@@ -53,29 +67,72 @@ def type_enum(type: Numeric | SamplerType) -> int:
     return constant(kind if type.rows == 1 else f"{kind}_{shape[:3].upper()}{shape[3:]}")
 
 
-def _visible[T: (Uniform, Port)](items: Sequence[T]) -> list[T]:
+type Variable = Uniform | BlockMember | Port
+
+
+def visible[T: (Uniform, Port)](items: Sequence[T]) -> list[T]:
     """Without glsim's own."""
     return [item for item in items if not item.name.startswith("__")]
 
 
-def active_uniforms(program: ProgramObject) -> list[Uniform]:
-    return _visible(program.executable.program.uniforms) if program.executable else []
+def active_uniforms(program: ProgramObject) -> dict[Uniform | BlockMember, int]:
+    """In the order of their indices, each with the index of its block, or −1."""
+    return _active_uniforms(program.executable.program) if program.executable else {}
 
 
-def _active_attributes(program: ProgramObject) -> list[Port]:
-    return _visible(program.executable.program.attributes) if program.executable else []
+@lru_cache(maxsize=16)  # a client asks about each uniform in turn
+def _active_uniforms(program: Program) -> dict[Uniform | BlockMember, int]:
+    found: dict[Uniform | BlockMember, int] = dict.fromkeys(visible(program.uniforms), -1)
+    for index, block in enumerate(program.blocks):
+        for member in block.members:  # the blocks of an array share their members
+            found.setdefault(member, index)
+    return found
 
 
-def _active_name(item: Uniform | Port) -> str:
-    return item.name if item.length is None else f"{item.name}[0]"
+def active_attributes(program: ProgramObject) -> list[Port]:
+    return visible(program.executable.program.attributes) if program.executable else []
 
 
-def _c_length(text: str | None) -> int:
+def active_outputs(program: ProgramObject) -> list[Port]:
+    return visible(program.executable.program.outputs) if program.executable else []
+
+
+def active_blocks(program: ProgramObject) -> Sequence[UniformBlock]:
+    return program.executable.program.blocks if program.executable else ()
+
+
+def active_item[T](items: Collection[T], index: int, argument: str, noun: str) -> T:
+    if not 0 <= index < len(items):
+        raise InvalidValue(f"`{argument}` is {index}, but there are {len(items)} active {noun}.")
+    return next(islice(items, index, None))
+
+
+def active_name(item: Variable | UniformBlock) -> str:
+    is_array = not isinstance(item, UniformBlock) and item.length is not None
+    return f"{item.name}[0]" if is_array else item.name
+
+
+def c_length(text: str | None) -> int:
     return len(text.encode()) + 1 if text else 0
 
 
-def _longest_name(items: Sequence[Uniform | Port]) -> int:
-    return max((_c_length(_active_name(item)) for item in items), default=0)
+def longest_name(items: Iterable[Variable | UniformBlock]) -> int:
+    return max((c_length(active_name(item)) for item in items), default=0)
+
+
+PROGRAM_PARAMETERS: dict[int, Callable[[ProgramObject], int]] = {
+    c.GL_DELETE_STATUS: lambda program: program.deleted,
+    c.GL_LINK_STATUS: lambda program: program.executable is not None,
+    c.GL_VALIDATE_STATUS: lambda program: program.validated,
+    c.GL_INFO_LOG_LENGTH: lambda program: c_length(program.log),
+    c.GL_ATTACHED_SHADERS: lambda program: len(program.shaders),
+    c.GL_ACTIVE_UNIFORMS: lambda program: len(active_uniforms(program)),
+    c.GL_ACTIVE_UNIFORM_MAX_LENGTH: lambda program: longest_name(active_uniforms(program)),
+    c.GL_ACTIVE_ATTRIBUTES: lambda program: len(active_attributes(program)),
+    c.GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: lambda program: longest_name(active_attributes(program)),
+    c.GL_ACTIVE_UNIFORM_BLOCKS: lambda program: len(active_blocks(program)),
+    c.GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH: lambda program: longest_name(active_blocks(program)),
+}
 
 
 @entry()
@@ -85,8 +142,8 @@ def glGetShaderiv(state: State, shader: int, pname: int, params: Data = None) ->
         c.GL_SHADER_TYPE: next(type for type, stage in STAGES.items() if stage is item.stage),
         c.GL_DELETE_STATUS: item.deleted,
         c.GL_COMPILE_STATUS: item.compiled is not None,
-        c.GL_INFO_LOG_LENGTH: _c_length(item.log),
-        c.GL_SHADER_SOURCE_LENGTH: _c_length(item.source),
+        c.GL_INFO_LOG_LENGTH: c_length(item.log),
+        c.GL_SHADER_SOURCE_LENGTH: c_length(item.source),
     }
     return answer(choose(values, pname, "pname"), np.int32, params)
 
@@ -94,19 +151,8 @@ def glGetShaderiv(state: State, shader: int, pname: int, params: Data = None) ->
 @entry()
 def glGetProgramiv(state: State, program: int, pname: int, params: Data = None) -> Any:
     item = find_program(state, program)
-    uniforms, attributes = active_uniforms(item), _active_attributes(item)
-    values = {
-        c.GL_DELETE_STATUS: item.deleted,
-        c.GL_LINK_STATUS: item.executable is not None,
-        c.GL_VALIDATE_STATUS: item.validated,
-        c.GL_INFO_LOG_LENGTH: _c_length(item.log),
-        c.GL_ATTACHED_SHADERS: len(item.shaders),
-        c.GL_ACTIVE_UNIFORMS: len(uniforms),
-        c.GL_ACTIVE_UNIFORM_MAX_LENGTH: _longest_name(uniforms),
-        c.GL_ACTIVE_ATTRIBUTES: len(attributes),
-        c.GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: _longest_name(attributes),
-    }
-    return answer(choose(values, pname, "pname", "ProgramPropertyARB"), np.int32, params)
+    row = choose(PROGRAM_PARAMETERS, pname, "pname", "ProgramPropertyARB")
+    return answer(row(item), np.int32, params)
 
 
 @entry()
@@ -153,8 +199,8 @@ def glGetAttachedShaders(
 
 
 class _ActiveGetter:
-    def __init__(self, noun: str) -> None:
-        self.noun = noun
+    def __init__(self, noun: str, find: Callable[[ProgramObject], Collection[Variable]]) -> None:
+        self.noun, self.find = noun, find
 
     def get(
         self,
@@ -168,22 +214,17 @@ class _ActiveGetter:
         name: Data = None,
     ) -> tuple[bytes, int, int]:
         """Returns the name, the array's length or 1, and the type."""
-        holder = find_program(state, program)
-        items = active_uniforms(holder) if self.noun == "uniforms" else _active_attributes(holder)
-        if not 0 <= index < len(items):
-            raise InvalidValue(
-                f"`index` is {index}, but there are {len(items)} active {self.noun}."
-            )
-        item = items[index]
+        items = self.find(find_program(state, program))
+        item = active_item(items, index, "index", self.noun)
         numbers = (item.length or 1, type_enum(item.type))
         for number, out in zip(numbers, (size, type), strict=True):
             if not is_null(out):
                 deliver([number], np.int32, out)
-        return (deliver_text(_active_name(item), bufSize, length, name), *numbers)
+        return (deliver_text(active_name(item), bufSize, length, name), *numbers)
 
 
-glGetActiveUniform = entry("glGetActiveUniform")(_ActiveGetter("uniforms").get)
-glGetActiveAttrib = entry("glGetActiveAttrib")(_ActiveGetter("attributes").get)
+glGetActiveUniform = entry("glGetActiveUniform")(_ActiveGetter("uniforms", active_uniforms).get)
+glGetActiveAttrib = entry("glGetActiveAttrib")(_ActiveGetter("attributes", active_attributes).get)
 
 
 @entry()
@@ -193,7 +234,7 @@ def glGetUniformLocation(state: State, program: int, name: Data) -> int:
 
 def _port_location(ports: Sequence[Port], name: Data) -> int:
     locations = {}
-    for port in _visible(ports):
+    for port in visible(ports):
         if not port.name.startswith("gl_"):
             locations[port.name] = port.location
             for element in range(port.length or 0):
@@ -206,6 +247,17 @@ def glGetAttribLocation(state: State, program: int, name: Data) -> int:
     return _port_location(linked_executable(state, program).program.attributes, name)
 
 
+def _output(state: State, program: int, name: Data) -> tuple[int, int]:
+    """Its index and its location."""
+    location = _port_location(linked_executable(state, program).program.outputs, name)
+    return divmod(location, SECOND_SOURCE) if location >= 0 else (-1, -1)
+
+
+@entry()
+def glGetFragDataIndex(state: State, program: int, name: Data) -> int:
+    return _output(state, program, name)[0]
+
+
 @entry()
 def glGetFragDataLocation(state: State, program: int, name: Data) -> int:
-    return _port_location(linked_executable(state, program).program.outputs, name)
+    return _output(state, program, name)[1]

@@ -133,6 +133,22 @@ def as_text(text: Data, argument: str, length: int = -1) -> str:
     return raw.partition(b"\0")[0].decode("utf-8-sig", errors="replace")
 
 
+def as_list_of_texts(texts: Data, count: int, argument: str) -> list[Data]:
+    """The first `count` items of a `char **`, for `as_text`. One text stands for a list of one."""
+    if (address := address_of(texts)) and not isinstance(texts, ctypes.c_char_p):
+        if address < _LOWEST_ADDRESS:
+            raise ArgumentError(f"`{argument}` must be a list of texts, or a pointer to one.")
+        texts = (ctypes.c_void_p * count).from_address(address)
+    if isinstance(texts, ctypes.Array) and texts._type_ is ctypes.c_void_p:
+        texts = [ctypes.c_void_p(each) for each in texts]
+    is_text = isinstance(texts, ctypes.Array) and texts._type_ is ctypes.c_char
+    if is_text or not isinstance(texts, list | tuple | ctypes.Array):
+        texts = [texts]
+    if len(texts) < count:
+        raise InvalidValue(f"`{argument}` holds {len(texts)} texts, but needs {count}.")
+    return list(texts[:count])
+
+
 @contextmanager
 def writing(out: Data, argument: str, size: int) -> Iterator[Bytes]:
     """The first `size` bytes of an output array, to be written in place."""

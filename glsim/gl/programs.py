@@ -1,13 +1,12 @@
 """Shader and program objects, which share one name space."""
 
-import ctypes
-
 from glsim.errors import InvalidOperation, InvalidValue
 from glsim.gl import constants as c
 from glsim.gl.checks import check_range, choose
 from glsim.gl.entry import entry
-from glsim.gl.memory import Data, as_numbers, as_size, as_text, is_null
+from glsim.gl.memory import Data, as_list_of_texts, as_numbers, as_size, as_text, is_null
 from glsim.gl.tables import add_queries
+from glsim.glsl.ir import SECOND_SOURCE
 from glsim.glsl.limits import MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBS
 from glsim.glsl.program import Stage
 from glsim.state.executable import Executable
@@ -110,11 +109,7 @@ def glShaderSource(
         string = count if isinstance(count, list | tuple) else [count]
         count = len(string)
     size = as_size(count, "count")
-    texts = (
-        string if isinstance(string, list | tuple | ctypes.Array | ctypes._Pointer) else [string]
-    )
-    if not isinstance(texts, ctypes._Pointer) and len(texts) < size:
-        raise InvalidValue(f"`count` is {size}, but `string` holds {len(texts)} texts.")
+    texts = as_list_of_texts(string, size, "string")
     lengths = [-1] * size if is_null(length) else as_numbers(length, "length", size, "i4").tolist()
     item.source = "".join(as_text(texts[i], "string", lengths[i]) for i in range(size))
 
@@ -161,6 +156,16 @@ def glBindFragDataLocation(state: State, program: int, color: int, name: Data) -
     item = find_program(state, program)
     check_range(color, 0, MAX_DRAW_BUFFERS - 1, "color")
     item.output_locations[_bindable_name(name)] = color
+
+
+@entry()
+def glBindFragDataLocationIndexed(
+    state: State, program: int, colorNumber: int, index: int, name: Data
+) -> None:
+    item = find_program(state, program)
+    check_range(index, 0, 1, "index")
+    check_range(colorNumber, 0, 0 if index else MAX_DRAW_BUFFERS - 1, "colorNumber")
+    item.output_locations[_bindable_name(name)] = SECOND_SOURCE if index else colorNumber
 
 
 @entry()

@@ -38,6 +38,7 @@ class Attributes(NamedTuple):
 
 
 QUERIES: dict[int, Callable[[State], Value]] = {}
+INDEXED_QUERIES: dict[int, tuple[int, Callable[[State, int], Value]]] = {}  # with their counts
 CAPABILITIES: dict[int, Capability] = {}
 EXTENSIONS: list[str] = []
 SERVER_ATTRIBUTES: list[Attributes] = []
@@ -49,6 +50,11 @@ def add_queries(rows: Mapping[int, Callable[[State], Value]]) -> None:
     if repeated := QUERIES.keys() & rows.keys():
         raise ValueError(f"the queries {sorted(map(hex, repeated))} are defined twice")
     QUERIES.update(rows)
+
+
+def add_indexed_queries(count: int, rows: Mapping[int, Callable[[State, int], Value]]) -> None:
+    """For glGet*i_v, with indices below `count`."""
+    INDEXED_QUERIES.update({name: (count, row) for name, row in rows.items()})
 
 
 def add_constants(rows: Mapping[int, Value]) -> None:

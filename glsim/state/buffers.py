@@ -80,6 +80,12 @@ class BufferObject:
         queue.charge(len(self.contents))
 
 
+class BufferRange(NamedTuple):
+    buffer: BufferObject
+    offset: int
+    size: int  # or 0 for the whole buffer, whatever size it has when it is used
+
+
 class ClientMemory:
     """An array that the client owns, and may change between draws."""
 

@@ -36,7 +36,7 @@ def add_arrays(source: Callable[[State], Sequence[Any]], rows: Mapping[str, Pack
 
 
 def connect(executable: Executable) -> list[Feed]:
-    """Groups a program's built-in uniforms by their sources."""
+    """Groups a program's built-in uniforms by their sources. Each uniform block is a source."""
     feeds: dict[object, Feed] = {}
     for name, where, length in executable.builtins:
         if name not in _ROWS:
@@ -45,7 +45,7 @@ def connect(executable: Executable) -> list[Feed]:
         pack = partial(_pack_elements, pack, length) if by_element else pack
         feed = feeds.setdefault(source, Feed(source))
         feed.rows.append((pack, where, where.stop - where.start))
-    executable.feeds = list(feeds.values())
+    executable.feeds = [*feeds.values(), *executable.block_feeds()]
     return executable.feeds
 
 

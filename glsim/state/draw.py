@@ -17,7 +17,13 @@ from glsim.state.sampling import MAX_LOD_BIAS, texture_set
 _new = tuple.__new__  # takes a third of the time of a named tuple's own constructor
 
 
-def make_draw(state: State, executable: Executable, geometry: Geometry) -> Draw:
+def make_draw(
+    state: State,
+    executable: Executable,
+    geometry: Geometry,
+    textures: tuple[TextureBinding, ...] | None = None,
+) -> Draw:
+    """`textures` takes the place of those that the program's units hold."""
     framebuffer, program = state.draw_framebuffer, executable.program
     target = framebuffer.target
     key = (
@@ -32,7 +38,8 @@ def make_draw(state: State, executable: Executable, geometry: Geometry) -> Draw:
     if pipeline is None:
         pipeline = executable.pipelines[key] = resolve_pipeline(executable, *key)
 
-    textures = _textures(state, executable) if executable.units else ()
+    if textures is None:
+        textures = _textures(state, executable) if executable.units else ()
 
     values = executable.values
     feeds = executable.feeds

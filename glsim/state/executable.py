@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from glsim.errors import InvalidOperation
@@ -9,6 +10,7 @@ from glsim.glsl import CompiledShader
 from glsim.glsl.program import Numeric, Program, SamplerType, TextureTarget, Uniform
 from glsim.pipeline.state import PipelineState
 from glsim.state.textures import slot_of
+from glsim.state.uniform_blocks import read_block
 
 RESERVED_PREFIXES = ("gl_", "__")
 
@@ -27,7 +29,7 @@ class Location:
 
 @dataclass(slots=True, eq=False)
 class Feed:
-    """The built-in uniforms that come from one piece of state, and that piece at the last draw."""
+    """The uniforms that come from one piece of state, and that piece at the last draw."""
 
     source: Callable[[Any], object]  # takes the State
     rows: list[tuple[Pack, slice, int]] = field(default_factory=list)  # with the place and size
@@ -71,10 +73,17 @@ class Executable:
         self._copies: tuple[list[tuple[slice, slice]], list[tuple[int, slice]]] | None = None
         for uniform in program.uniforms:
             self._add(uniform)
-        for block in program.blocks:
-            if block.stages:
-                where = slice(4 * block.offset, 4 * block.offset + block.size)
-                self.builtins.append((f"uniform block {block.name}", where, 1))
+        self.block_bindings = {block.name: 0 for block in program.blocks}
+
+    def block_feeds(self) -> list[Feed]:
+        return [
+            Feed(
+                partial(read_block, block, self.block_bindings),
+                [(bytes, slice(4 * block.offset, 4 * block.offset + block.size), block.size)],
+            )
+            for block in self.program.blocks
+            if block.stages
+        ]
 
     def _add(self, uniform: Uniform) -> None:
         size, length, whole = element_size(uniform.type), uniform.length or 1, _place(uniform)
@@ -96,6 +105,7 @@ class Executable:
         """Takes the uniform values of the program that this is a variant of."""
         if self._copies is None:
             self._copies = self._find_copies(user)
+            self.block_bindings, self.feeds = user.block_bindings, None
         words, samplers = self._copies
         for to, source in words:
             self.values[to] = user.values[source]

@@ -4,6 +4,7 @@ import ctypes
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glsim.errors import InvalidOperation
 from glsim.glsl.limits import MAX_TEXTURE_COORDS
@@ -15,12 +16,13 @@ from glsim.pipeline.geometry import (
     VertexArray,
     VertexInput,
 )
-from glsim.pipeline.packing import Bytes
 from glsim.pipeline.storage import Buffer
 from glsim.state import vertex_arrays as at
 from glsim.state.buffers import BufferObject, ClientMemory
 from glsim.state.queue import Queue
 from glsim.state.vertex_arrays import FLOAT_TYPES, ArrayLayout, Attribute
+
+type IndexValues = NDArray[np.unsignedinteger]
 
 _INDEX_TYPES = {1: "GL_UNSIGNED_BYTE", 2: "GL_UNSIGNED_SHORT", 4: "GL_UNSIGNED_INT"}
 _BUILTIN_NAMES = {
@@ -37,8 +39,8 @@ _BUILTIN_NAMES = {
 }
 
 
-def buffer_indices(buffer: BufferObject, offset: int, size: int, count: int) -> Indices:
-    """`count` indices of `size` bytes each. The count is not zero."""
+def read_indices(buffer: BufferObject, offset: int, size: int, count: int) -> IndexValues:
+    """A view of `count` indices of `size` bytes each. The count is not zero."""
     _check_unmapped(buffer)
     held, needed = len(buffer.contents), count * size
     if offset + needed > held:
@@ -49,12 +51,15 @@ def buffer_indices(buffer: BufferObject, offset: int, size: int, count: int) -> 
             f"indices 0..{count - 1} need {needed} bytes{place}, but buffer {buffer.name} "
             f"(GL_ELEMENT_ARRAY_BUFFER) holds {held}. {hint}"
         )
-    return _indices(buffer.storage, offset, size, buffer.read(offset, needed))
+    return buffer.read(offset, needed).view(f"u{size}")
 
 
-def client_indices(memory: Bytes, size: int, queue: Queue) -> Indices:
-    queue.charge(len(memory))
-    return _indices(Buffer(memory.tobytes()), 0, size, memory)
+def stored_indices(values: IndexValues, storage: Buffer, offset: int) -> Indices:
+    return Indices(storage, offset, values.itemsize, int(values.min()), int(values.max()))
+
+
+def new_indices(values: IndexValues) -> Indices:
+    return stored_indices(values, Buffer(values.tobytes()), 0)
 
 
 def make_geometry(
@@ -85,11 +90,6 @@ def make_geometry(
     if vertex_input is None or vertex_input.arrays != tuple(arrays):
         vertex_input = layout.inputs[locations] = VertexInput(tuple(arrays))
     return Geometry(topology, vertex_input, first, count, instances, indices)
-
-
-def _indices(storage: Buffer, offset: int, size: int, memory: Bytes) -> Indices:
-    values = memory.view(np.dtype(f"u{size}"))
-    return Indices(storage, offset, size, int(values.min()), int(values.max()))
 
 
 def frozen(geometry: Geometry, layout: ArrayLayout) -> Geometry:

@@ -16,16 +16,18 @@ from glsim.pipeline.state import (
     RasterState,
     Rect,
 )
-from glsim.state.buffers import BufferObject
+from glsim.state.buffers import BufferObject, BufferRange
 from glsim.state.dispatch import CORE_PROFILE, Dispatch, dispatch_for
 from glsim.state.executable import Executable
 from glsim.state.fixed.group import FixedFunction
 from glsim.state.framebuffer import ClearValues, Framebuffer
 from glsim.state.immediate.group import Immediate
 from glsim.state.memo import remember
+from glsim.state.modes import DISCARDING, Detour
 from glsim.state.names import Names
 from glsim.state.pixels.group import Pixels
 from glsim.state.programs import ProgramObject, ShaderObject
+from glsim.state.queries import Fence, Queries
 from glsim.state.queue import Queue
 from glsim.state.residency import DEFAULT_BUDGET, Residency
 from glsim.state.textures import Texture, TextureUnits
@@ -42,6 +44,7 @@ class Objects:
     buffers: Names[BufferObject] = field(default_factory=lambda: Names("buffer"))
     textures: Names[Texture] = field(default_factory=lambda: Names("texture"))
     programs: Names[ShaderObject | ProgramObject] = field(default_factory=lambda: Names("program"))
+    fences: Names[Fence] = field(default_factory=lambda: Names("sync object"))
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -77,12 +80,17 @@ class State:
     client_attribute_stack: list[SavedAttributes] = field(default_factory=list)
 
     buffers: dict[int, BufferObject | None] = field(default_factory=dict)  # by binding point
+    buffer_ranges: dict[tuple[int, int], BufferRange] = field(default_factory=dict)  # and index
 
     vertex_arrays: Names[VertexArrayObject] = field(default_factory=lambda: Names("vertex array"))
     default_vertex_array: VertexArrayObject
     vertex_array: VertexArrayObject
     known_layouts: dict[LayoutKey, ArrayLayout] = field(default_factory=dict)
     current_values: CurrentValues = field(default_factory=CurrentValues)
+    restart_index: int = 0
+    active_restart_index: int | None = None  # the same, while primitive restart is enabled
+    detours: set[Detour] = field(default_factory=set)
+    queries: Queries = field(default_factory=Queries)
 
     textures: TextureUnits
     residency: Residency
@@ -122,6 +130,11 @@ class State:
             textures=TextureUnits(core),
             residency=Residency(queue, texture_budget),
         )
+
+    @property
+    def draws_nothing(self) -> bool:
+        """Whether clears and pixel rectangles leave the framebuffer alone, as primitives do."""
+        return not DISCARDING.isdisjoint(self.detours)
 
     def change_dynamic(self, **changes: Any) -> None:
         """Equal values give the same object, on which backends memoise."""

@@ -41,20 +41,25 @@ class Queue:
         if self.room <= 0:
             self.flush()
 
-    def flush(self) -> None:
-        commands, self.commands, self.room = self.commands, [], BUDGET_BYTES
+    def complete_now(self) -> None:
+        """Fills the places that are held."""
         complete, self.complete = self.complete, None
         if complete:
-            complete(commands)
+            complete(self.commands)
+
+    def flush(self) -> None:
+        try:
+            self.complete_now()
+        finally:
+            commands, self.commands, self.room = self.commands, [], BUDGET_BYTES
         if self.watch:
             self.watch(commands)
         if commands:
             self.backend.execute(commands)
 
     def discard(self) -> None:
-        if self.complete:
-            self.complete(self.commands)
-        self.commands, self.complete = [], None
+        self.complete_now()
+        self.commands = []
 
     def finish(self) -> None:
         self.flush()

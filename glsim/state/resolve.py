@@ -40,6 +40,7 @@ def _raster(raster: RasterState) -> RasterState:
     front = PolygonMode.FILL if raster.cull & Faces.FRONT else raster.front_mode
     back = PolygonMode.FILL if raster.cull & Faces.BACK else raster.back_mode
     return raster.changed(
+        front_is_clockwise=raster.front_is_clockwise != raster.flip_y,  # as before the flip
         front_mode=front,
         back_mode=back,
         offset_fill=raster.offset_fill and PolygonMode.FILL in (front, back),

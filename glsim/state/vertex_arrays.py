@@ -2,13 +2,16 @@
 
 import struct
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from glsim.glsl.limits import BUILTIN_ATTRIBUTE_LOCATIONS
 from glsim.pipeline.geometry import ComponentType, Conversion, Geometry, VertexInput
 from glsim.state.buffers import BufferObject, ClientMemory
 from glsim.state.fixed import materials
 from glsim.state.memo import remember
+
+if TYPE_CHECKING:
+    from glsim.state.array_draw import ArrayDraw
 
 COMPONENT_DTYPES = {
     ComponentType.BYTE: "i1",
@@ -89,7 +92,7 @@ class ArrayLayout:
         self.elements = key[0]
         self.attributes = dict(key[1])
         self.inputs: dict[tuple[int, ...], VertexInput] = {}  # by Program.locations
-        self.geometries: dict[tuple[object, ...], Geometry] = {}  # by a draw's arguments
+        self.geometries: dict[tuple[object, ...], Geometry | ArrayDraw] = {}  # by arguments
         self._key, self._known = key, known
         sources = [attribute.pointer.source for attribute in self.attributes.values()]
         self.has_client_memory = any(isinstance(source, ClientMemory) for source in sources)

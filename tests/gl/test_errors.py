@@ -106,7 +106,7 @@ def set_up(gl):
 
 def snapshot(gl, scope):
     return (
-        [np.ravel(gl.glGetDoublev(pname)).tolist() for pname in QUERIES],
+        [np.ravel(gl.glGetDoublev(pname)).tolist() for pname in QUERIES.keys() - {gl.GL_TIMESTAMP}],
         gl.glGetBufferSubData(gl.GL_ARRAY_BUFFER, 0, 16).tolist(),
         gl.glGetUniformfv(scope["program"], scope["tint"]).tolist(),
         gl.glGetVertexAttribiv(0, gl.GL_VERTEX_ATTRIB_ARRAY_SIZE),

@@ -14,6 +14,7 @@ CHOSEN = ("_MAX_", "_MIN_", "_RANGE", "_VERSION", "_NUM_", "SUBPIXEL", "_FORMATS
 # Mesa's surface has one colour buffer, and no accumulation buffer.
 CHOSEN += ("GL_DOUBLEBUFFER", "GL_READ_BUFFER", "GL_ACCUM_RED", "GL_ACCUM_GREEN")
 CHOSEN += ("GL_ACCUM_BLUE", "GL_ACCUM_ALPHA")
+CHOSEN += ("GL_TIMESTAMP", "_OFFSET_ALIGNMENT", "GL_QUADS_FOLLOW")
 
 
 def answers(gl):

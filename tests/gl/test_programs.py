@@ -227,12 +227,6 @@ def test_a_shader_reads_the_depth_range(either):
     assert pixel(gl) == (51, 204, 153, 255)
 
 
-def test_a_uniform_that_glsim_cannot_supply_is_never_read_as_zero(gl):
-    use_program(gl, fragment=fragment("color = tint;", "uniform Style { vec4 tint; };"))
-    with pytest.raises(glsim.Unsupported, match="uniform block Style"):
-        draw(gl)
-
-
 def test_a_sampler_given_an_enum_is_told_to_take_a_unit(gl):
     program = use_program(gl, fragment=MIXED)
     with pytest.raises(glsim.GLError, match="not GL_TEXTUREi"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from glsim.gl.checks import bad_enum, choose, from_enum
+from glsim.gl.checks import bad_enum, choose
 from glsim.gl.entry import entry
 from glsim.gl.memory import Data, as_numbers
 from glsim.pipeline.geometry import Topology
@@ -12,8 +12,7 @@ from glsim.state.immediate.current import add_vertex
 from glsim.state.immediate.meshes import Drawing
 from glsim.state.immediate.recording import Recording
 from glsim.state.machine import State
-
-_TOPOLOGIES = {from_enum(topology): topology for topology in Topology}
+from glsim.state.modes import MODES
 
 
 def _recording(state: State) -> Recording:
@@ -22,14 +21,14 @@ def _recording(state: State) -> Recording:
 
 
 def _record_begin(state: State, mode: int) -> None:
-    _recording(state).begin(choose(_TOPOLOGIES, mode, "mode", "PrimitiveType"))
+    _recording(state).begin(choose(MODES, mode, "mode"))
 
 
 @entry(listable=True, effect=Effect.GEOMETRY, record=_record_begin)
 def glBegin(state: State, mode: int) -> None:
-    if mode not in _TOPOLOGIES:
-        raise bad_enum(mode, "mode", group="PrimitiveType")
-    begin(state, _TOPOLOGIES[mode])
+    if mode not in MODES:
+        raise bad_enum(mode, "mode")
+    begin(state, MODES[mode])
 
 
 def _record_end(state: State) -> None:

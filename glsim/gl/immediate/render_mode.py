@@ -20,6 +20,7 @@ from glsim.state.immediate.capture import (
     Selection,
 )
 from glsim.state.machine import State
+from glsim.state.modes import Detour
 
 _FEEDBACK_PARTS = {
     c.GL_2D: (WINDOW[:2],),
@@ -86,6 +87,7 @@ def _render_mode(state: State, mode: int) -> Any:
         result = _Result(-1 if old.overflowed else count)
         result.capture = old
     immediate.capture = _capture_for(state, new) if new else None
+    (state.detours.add if new else state.detours.discard)(Detour.RENDER_MODE)
     return result
 
 

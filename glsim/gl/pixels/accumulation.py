@@ -33,7 +33,7 @@ def glAccum(state: State, op: int, value: float) -> None:
         raise bad_enum(op, "op", _OPERATIONS)
     framebuffer, queue, scissor = state.draw_framebuffer, state.queue, state.dynamic.scissor
     source = read_image(state, PixelFormat.RGBA) if op in _OF_COLORS else framebuffer.back
-    if state.immediate.capture is not None:
+    if state.draws_nothing:
         return
     sums = framebuffer.accumulation
     if op in _OF_COLORS:

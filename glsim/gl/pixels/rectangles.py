@@ -61,7 +61,7 @@ def _is_drawn(state: State, token: int) -> bool:
     if raster.valid and capture is not None:
         values = raster.value(COLOR), raster.value(TEXTURE_COORDINATE)
         capture.add_raster(token, raster.window, *values)
-    return raster.valid and capture is None
+    return raster.valid and not state.draws_nothing
 
 
 def _glyph(state: State, bitmap: Data, width: int, height: int) -> TextureBinding | None:

@@ -25,6 +25,7 @@ class _Rule(NamedTuple):
     corners: _Formula
     hidden: _Formula = lambda i, n: ()
     has_edge_flags: bool = False
+    first_provoking: Callable[[Integers], Any] = lambda i: 0  # the corner, by that convention
 
 
 _RULES = {
@@ -39,10 +40,16 @@ _RULES = {
         has_edge_flags=True,
     ),
     Topology.TRIANGLE_STRIP: _Rule(
-        Topology.TRIANGLES, lambda n: n - 2, lambda i, n: (i + i % 2, i + 1 - i % 2, i + 2)
+        Topology.TRIANGLES,
+        lambda n: n - 2,
+        lambda i, n: (i + i % 2, i + 1 - i % 2, i + 2),
+        first_provoking=lambda i: i % 2,
     ),
     Topology.TRIANGLE_FAN: _Rule(
-        Topology.TRIANGLES, lambda n: n - 2, lambda i, n: (0, i + 1, i + 2)
+        Topology.TRIANGLES,
+        lambda n: n - 2,
+        lambda i, n: (0, i + 1, i + 2),
+        first_provoking=lambda i: 1,
     ),
     Topology.QUADS: _Rule(
         Topology.TRIANGLES,
@@ -50,12 +57,14 @@ _RULES = {
         lambda i, n: (2 * i - i % 2, 2 * i - i % 2 + 1, i // 2 * 4 + 3),
         lambda i, n: (False, i % 2 == 0, i % 2 == 1),
         has_edge_flags=True,
+        first_provoking=lambda i: 2,
     ),
     Topology.QUAD_STRIP: _Rule(
         Topology.TRIANGLES,
         lambda n: n // 2 * 2 - 2,
         lambda i, n: (i + i % 2, i + 1 - i % 2 * 2, i // 2 * 2 + 3),
         lambda i, n: (False, i % 2 == 1, i % 2 == 0),
+        first_provoking=lambda i: 2,
     ),
     Topology.POLYGON: _Rule(
         Topology.TRIANGLES,
@@ -63,6 +72,7 @@ _RULES = {
         lambda i, n: (i + 1, i + 2, 0),
         lambda i, n: (False, i != n - 3, i != 0),
         has_edge_flags=True,
+        first_provoking=lambda i: 2,
     ),
 }
 
@@ -77,6 +87,7 @@ class Primitives(NamedTuple):
     hidden: Flags  # for the edge that starts at each corner
     has_edge_flags: Flags
     restarts: Flags  # whether the line stipple starts again here
+    first_provoking: Integers  # the corner that takes the last one's place, by that convention
 
     def shown_edges(self, edge_flags: Flags) -> Flags:
         """`edge_flags` has one for each vertex."""
@@ -95,6 +106,7 @@ def assemble(blocks: Sequence[Block]) -> Primitives:
     number = np.arange(len(block)) - (np.cumsum(counts) - counts)[block]
     corners = np.zeros((len(block), CORNERS[FAMILIES[blocks[0][0]]]), np.int64)
     hidden, has_edge_flags = np.zeros(corners.shape, np.bool_), np.zeros(len(block), np.bool_)
+    first_provoking = np.zeros_like(number)
     for topology, rule in rules.items():
         rows = np.flatnonzero(topologies[block] == topology)
         i, n = number[rows], sizes[block[rows]]
@@ -102,6 +114,7 @@ def assemble(blocks: Sequence[Block]) -> Primitives:
             for corner, values in enumerate(formula(i, n)):
                 table[rows, corner] = values
         has_edge_flags[rows] = rule.has_edge_flags
+        first_provoking[rows] = rule.first_provoking(i)
     corners += (np.cumsum(sizes) - sizes)[block, None]
     restarts = (number == 0) | (topologies[block] == Topology.LINES)
-    return Primitives(corners, hidden, has_edge_flags, restarts)
+    return Primitives(corners, hidden, has_edge_flags, restarts, first_provoking)

@@ -9,12 +9,14 @@ from typing import Any
 
 from glsim.errors import InvalidOperation
 from glsim.pipeline.geometry import Geometry, Topology, VertexInput
+from glsim.state.detours import take_detour
 from glsim.state.dispatch import Effect, Entry, Handler, Layer
 from glsim.state.draw import executable_for, make_draw
-from glsim.state.immediate.capturing import capture_blocks
-from glsim.state.immediate.merging import Columns, joinable
+from glsim.state.immediate.merging import joinable
+from glsim.state.immediate.meshes import Mesh
 from glsim.state.immediate.stream import Run, Stream
 from glsim.state.machine import State
+from glsim.state.modes import FIRST_ADJACENCY, Mode
 from glsim.state.vertex_arrays import POSITION
 
 _VERTEX_BYTES = 128  # about what a waiting vertex with a few attributes holds
@@ -22,7 +24,7 @@ _VERTEX_BYTES = 128  # about what a waiting vertex with a few attributes holds
 _NO_VERTICES = {topology: Geometry(topology, VertexInput(()), 0, 0) for topology in Topology}
 
 
-def begin(state: State, topology: Topology) -> None:
+def begin(state: State, topology: Mode) -> None:
     stream = state.immediate.stream
     stream.is_open, stream.topology = True, topology
     first = stream.first = len(stream.positions)
@@ -48,11 +50,11 @@ def end(state: State) -> None:
         or queue.commands[-1] is not run.draw
         or state.draw_framebuffer.target is not run.draw.target  # Context.swap_buffers is no call
     ):
-        if state.immediate.capture is not None:
-            _capture(state, stream)
+        if state.detours or stream.topology >= FIRST_ADJACENCY:
+            _divert(state, stream)
             return
         run = _find_run(state, stream)
-    run.blocks.append((stream.topology, last - stream.first))
+    run.blocks.append((stream.topology, last - stream.first))  # type: ignore[arg-type]
     run.end = last
     queue.charge(_VERTEX_BYTES * (last - stream.first))
 
@@ -60,6 +62,7 @@ def end(state: State) -> None:
 def _find_run(state: State, stream: Stream) -> Run:
     """The last run, if the calls since it left the state as it was, or else a new one."""
     topology, first, queue = stream.topology, stream.first, state.queue
+    assert isinstance(topology, Topology)
     stream.run, stream.is_open = None, True  # so that a flush on the way keeps the block's vertices
     try:
         executable = executable_for(state, topology, stream.material_change > first)
@@ -90,11 +93,19 @@ def _find_run(state: State, stream: Stream) -> Run:
     return run
 
 
-def _capture(state: State, stream: Stream) -> None:
-    blocks = [(stream.topology, len(stream.positions) - stream.first)]
+def _divert(state: State, stream: Stream) -> None:
+    """The block leaves the stream, whose earlier runs still wait for their vertices."""
+    mode, count = stream.topology, len(stream.positions) - stream.first
+    if stream.runs:
+        stream.is_open = True  # so that the block's vertices stay
+        try:
+            state.queue.complete_now()
+        finally:
+            stream.is_open = False
     values = {each: stream.column(each)[stream.first :] for each in (POSITION, *stream.tracks)}
     stream.clear()
-    capture_blocks(state, Columns(values), blocks)
+    mesh = Mesh([(mode if isinstance(mode, Topology) else Topology.POINTS, count)], values)
+    take_detour(state, mesh.vertices([(mode, count)]))
 
 
 def inside_block() -> InvalidOperation:

@@ -1,22 +1,20 @@
 """Takes geometry as far as the rasterizer, and hands it to selection or feedback instead."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from glsim.pipeline.geometry import Geometry, Topology
+from glsim.errors import Unsupported
+from glsim.pipeline.geometry import Topology
 from glsim.pipeline.state import Faces, PolygonMode
 from glsim.state.fixed.raster import shade_for_feedback
 from glsim.state.immediate import capture
-from glsim.state.immediate.assembly import Block, Flags, Integers, assemble
+from glsim.state.immediate.assembly import Flags, Integers, assemble
 from glsim.state.immediate.capture import Floats, Records
 from glsim.state.immediate.clipping import Shapes, clip
-from glsim.state.immediate.merging import Columns
 from glsim.state.machine import State
-from glsim.state.vertex_arrays import MATERIALS
-
-type MakeGeometry = Callable[[tuple[int, ...]], Geometry]
+from glsim.state.modes import Detour, Vertices
 
 _COLOR = slice(capture.COLOR.start, capture.COLOR.stop)
 _VERTEX_COLUMNS = capture.TEXTURE.stop
@@ -29,25 +27,17 @@ class _Group(NamedTuple):
     numbers: Integers
 
 
-def capture_blocks(state: State, columns: Columns, blocks: Sequence[Block]) -> None:
-    count = sum([size for _, size in blocks])
-
-    def make_geometry(locations: tuple[int, ...]) -> Geometry:
-        return Geometry(Topology.POINTS, columns.input(locations), 0, count)
-
-    _capture(state, blocks, make_geometry, not MATERIALS.isdisjoint(columns.values))
-
-
-def capture_arrays(state: State, blocks: Sequence[Block], make_geometry: MakeGeometry) -> None:
-    """There is a block for each instance."""
-    _capture(state, blocks, make_geometry, False)
-
-
 @np.errstate(all="ignore")
-def _capture(
-    state: State, blocks: Sequence[Block], make_geometry: MakeGeometry, material_arrays: bool
-) -> None:
+def capture_vertices(state: State, vertices: Vertices) -> None:
     assert state.immediate.capture is not None
+    blocks = [(mode, size) for mode, size in vertices.blocks if isinstance(mode, Topology)]
+    if state.detours != {Detour.RENDER_MODE} or not blocks:
+        raise Unsupported(
+            "glsim has no selection or feedback with adjacency, a geometry shader, transform "
+            "feedback, a query of primitives or GL_RASTERIZER_DISCARD."
+        )
+    blocks *= vertices.instances
+    make_geometry, material_arrays = vertices.make_geometry, vertices.material_arrays
     shaded = shade_for_feedback(state, blocks[0][0], make_geometry, material_arrays)
     parts = (shaded.clip, shaded.front, shaded.texture_coordinates, shaded.clip_distances)
     primitives = assemble(blocks)
@@ -55,6 +45,8 @@ def _capture(
     corners = np.hstack(parts, dtype=np.float64)[rows]
     numbers = 3 * np.arange(len(rows))
     color_rows = rows[:, -1:] if state.fixed.switches.flat else rows
+    if state.fixed.switches.flat and state.raster.first_vertex_provokes:
+        color_rows = np.take_along_axis(rows, primitives.first_provoking[:, None], axis=1)
     corners[:, :, _COLOR] = shaded.front[color_rows]
     if rows.shape[1] < 3:
         groups = [_Group(corners, numbers)]
@@ -71,20 +63,24 @@ def _capture(
 
 def _clipped(state: State, group: _Group) -> Shapes:
     """With x, y and z in the window."""
-    vertices, owners = clip(*group, user_planes=group.corners.shape[2] - _VERTEX_COLUMNS)
+    raster = state.raster
+    vertices, owners = clip(*group, group.corners.shape[2] - _VERTEX_COLUMNS, raster)
     x, y, width, height = state.dynamic.viewport
     near, far = state.dynamic.depth_range
-    half = np.array([width, height, far - near]) / 2
+    half = np.array([width, height, 0 if raster.depth_zero_to_one else far - near]) / 2
+    scale = [half[0], -half[1] if raster.flip_y else half[1], far - near - half[2]]
     vertices = vertices[:, :_VERTEX_COLUMNS].copy()
     normalized = np.nan_to_num(vertices[:, :3] / vertices[:, 3:4])
-    vertices[:, :3] = normalized * half + (half + np.array([x, y, near]))
+    vertices[:, :3] = normalized * scale + (half + np.array([x, y, near]))
+    if raster.depth_clamp:
+        vertices[:, 2] = vertices[:, 2].clip(min(near, far), max(near, far))
     return Shapes(vertices, owners)
 
 
 def _faces_back(state: State, polygons: Shapes, count: int) -> Flags:
     (x, y), following = polygons.vertices.T[:2], polygons.following()
     areas = np.bincount(polygons.owners // 3, x * y[following] - x[following] * y, count)
-    return np.asarray((areas > 0) == state.raster.front_is_clockwise)
+    return np.asarray((areas > 0) == (state.raster.front_is_clockwise != state.raster.flip_y))
 
 
 def _by_polygon_mode(

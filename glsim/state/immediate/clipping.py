@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glsim.pipeline.state import RasterState
 from glsim.state.immediate.assembly import Integers
 from glsim.state.immediate.capture import Floats
 
@@ -21,15 +22,16 @@ class Shapes(NamedTuple):
         return np.where(is_last, np.searchsorted(self.owners, self.owners), rows + 1)
 
 
-def clip(corners: Floats, owners: Integers, user_planes: int) -> Shapes:
+def clip(corners: Floats, owners: Integers, user_planes: int, raster: RasterState) -> Shapes:
     """`corners` is shaped (shapes, 1, 2 or 3, columns), and `owners` rises."""
     _, size, columns = corners.shape
     is_finite = np.isfinite(corners[:, :, :4]).all(axis=(1, 2))
     shapes = Shapes(corners[is_finite].reshape(-1, columns), np.repeat(owners[is_finite], size))
-    for axis in range(3):
+    for axis in range(2 if raster.depth_clamp else 3):
         for sign in (1.0, -1.0):
             vertices = shapes.vertices
-            shapes = _cut(shapes, vertices[:, 3] + sign * vertices[:, axis], is_closed=size == 3)
+            w = 0.0 if (axis, sign) == (2, 1.0) and raster.depth_zero_to_one else vertices[:, 3]
+            shapes = _cut(shapes, w + sign * vertices[:, axis], is_closed=size == 3)
     for column in range(columns - user_planes, columns):
         shapes = _cut(shapes, shapes.vertices[:, column], is_closed=size == 3)
     return shapes

@@ -9,7 +9,7 @@ from glsim.state.immediate.lists import DisplayLists
 from glsim.state.immediate.stream import Stream
 
 if TYPE_CHECKING:
-    from glsim.state.immediate.meshes import FrozenArrays
+    from glsim.state.array_draw import ArrayDraw
     from glsim.state.immediate.recording import Recording
 
 
@@ -20,7 +20,7 @@ class Immediate:
 
     lists: DisplayLists = field(default_factory=DisplayLists)
     recording: "Recording | None" = None
-    frozen_draws: "list[FrozenArrays] | None" = None  # takes the draws of a call being recorded
+    frozen_draws: "list[ArrayDraw] | None" = None  # takes the draws of a call being recorded
 
     evaluators: Evaluators = field(default_factory=Evaluators)
 

@@ -25,6 +25,7 @@ _RELATIVES = {
     topology: frozenset(other for other in Topology if FAMILIES[other] is family)
     for topology, family in FAMILIES.items()
 }
+_PLACES = frozenset([ir.System.VERTEX_ID, ir.System.PRIMITIVE_ID])  # within a draw
 _MOST_REMEMBERED_VERTICES = 1024
 
 
@@ -54,7 +55,7 @@ def joinable(
     program: Program, raster: RasterState, dynamic: DynamicState, topology: Topology
 ) -> frozenset[Topology]:
     """The topologies that can share a draw with `topology`."""
-    if _reads_numbers(program):
+    if not _PLACES.isdisjoint(system_values(program)):
         return _NOTHING
     family = FAMILIES[topology]
     # Taken apart, a strip would lose its stipple count, and only its last corners stay in place.
@@ -64,13 +65,13 @@ def joinable(
 
 
 @lru_cache(maxsize=256)
-def _reads_numbers(program: Program) -> bool:
-    """Whether it can tell a vertex's or a primitive's place in its draw."""
-    return any(
-        isinstance(step, ir.ReadSystem)
-        and step.system in (ir.System.VERTEX_ID, ir.System.PRIMITIVE_ID)
+def system_values(program: Program) -> frozenset[ir.System]:
+    """Those that it reads."""
+    return frozenset(
+        step.system
         for shader in (program.vertex, program.fragment)
         for step in ir.walk(shader.body)
+        if isinstance(step, ir.ReadSystem)
     )
 
 

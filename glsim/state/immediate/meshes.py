@@ -6,15 +6,16 @@ from itertools import accumulate
 
 import numpy as np
 
-from glsim.pipeline.geometry import Geometry, VertexInput
+from glsim.pipeline.geometry import Geometry, Topology
 from glsim.pipeline.storage import Words
+from glsim.state.detours import take_detour
 from glsim.state.draw import executable_for, make_draw
 from glsim.state.immediate.assembly import Block
-from glsim.state.immediate.capturing import capture_arrays, capture_blocks
 from glsim.state.immediate.merging import Columns, joinable, merge
 from glsim.state.machine import State
 from glsim.state.memo import remember
-from glsim.state.vertex_arrays import EDGE_FLAG, MATERIALS, POSITION
+from glsim.state.modes import Mode, Vertices
+from glsim.state.vertex_arrays import EDGE_FLAG, MATERIALS
 
 type Drawing = Callable[[State], None]
 
@@ -30,9 +31,21 @@ class Mesh:
         self._geometries: dict[tuple[object, ...], list[Geometry]] = {}
 
     def draw(self, state: State) -> None:
-        if state.immediate.capture is not None:
-            capture_blocks(state, self.columns, self.blocks)
-            return
+        if state.detours:
+            take_detour(state, self.vertices(self.blocks))
+        else:
+            self._draw(state)
+
+    def vertices(self, blocks: Sequence[tuple[Mode, int]]) -> Vertices:
+        """For a detour, which may take them as other blocks."""
+        count = sum([size for _, size in blocks])
+
+        def make_geometry(locations: tuple[int, ...]) -> Geometry:
+            return Geometry(Topology.POINTS, self.columns.input(locations), 0, count)
+
+        return Vertices(blocks, 1, make_geometry, self._draw, self._has_materials, separate=True)
+
+    def _draw(self, state: State) -> None:
         topology = self.blocks[0][0]
         executable = executable_for(state, topology, self._has_materials)
         program = executable.program
@@ -77,31 +90,3 @@ class InheritingMesh:
                 self._values[location][:count] = np.frombuffer(value, np.uint32)
             mesh = remember(self._meshes, inherited, Mesh([self._block], self._values), limit=16)
         mesh.draw(state)
-
-
-class FrozenArrays:
-    """A draw from vertex arrays, with storage that nothing will write to."""
-
-    def __init__(self, geometry: Geometry, locations: tuple[int, ...]) -> None:
-        self._geometry = geometry
-        self._arrays = dict(zip(locations, geometry.input.arrays, strict=True))
-        self._geometries: dict[tuple[int, ...], Geometry] = {}
-
-    def draw(self, state: State) -> None:
-        topology = self._geometry.topology
-        if state.executable is None and POSITION not in self._arrays:
-            return
-        if state.immediate.capture is not None:
-            blocks = [(topology, self._geometry.count)] * self._geometry.instances
-            capture_arrays(state, blocks, self._geometry_for)
-            return
-        executable = executable_for(state, topology)
-        draw = make_draw(state, executable, self._geometry_for(executable.program.locations))
-        state.queue.add(draw, len(draw.uniforms))
-
-    def _geometry_for(self, locations: tuple[int, ...]) -> Geometry:
-        found = self._geometries.get(locations)
-        if found is None:
-            vertex_input = VertexInput(tuple(map(self._arrays.get, locations)))
-            found = self._geometries[locations] = replace(self._geometry, input=vertex_input)
-        return found

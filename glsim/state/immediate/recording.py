@@ -20,6 +20,7 @@ from glsim.state.immediate.lists import MAX_LIST_NESTING, Step
 from glsim.state.immediate.meshes import Drawing, InheritingMesh, Mesh
 from glsim.state.immediate.stream import UNSET, Stream
 from glsim.state.machine import State
+from glsim.state.modes import Mode
 from glsim.state.vertex_arrays import MATERIALS, POSITION, CurrentValues
 
 type _Part = tuple[dict[int, bytes], Drawing]  # the attributes that are constant, and the mesh
@@ -50,9 +51,11 @@ class Recording:
         self._end = 0  # of the whole blocks' vertices
         self._topology: Topology | None = None  # of a block that has begun since the last cut
 
-    def begin(self, topology: Topology) -> None:
-        if self.in_block:  # an error, unless a list that was called has ended the block
+    def begin(self, topology: Mode) -> None:
+        # A second glBegin is an error, unless a list that was called has ended the block.
+        if self.in_block or not isinstance(topology, Topology):
             self.add(Step("glBegin", False, begin, (topology,)))
+            self.in_block = True
             return
         if len(self._stream.positions) > self._end:
             self._cut()

@@ -15,6 +15,7 @@ from glsim.pipeline.geometry import Topology
 from glsim.pipeline.storage import Words
 from glsim.state.immediate.assembly import Block, Integers
 from glsim.state.immediate.merging import Columns, merge
+from glsim.state.modes import Mode
 from glsim.state.vertex_arrays import DEFAULT_VALUE, EDGE_FLAG, POSITION
 
 type Track = dict[int, bytes]  # values, by the first vertex that has each; in order, from 0
@@ -50,7 +51,7 @@ class Stream:
         self.positions: list[bytes] = []
         self.tracks: dict[int, Track] = {}  # by location; one with none has its current value
         self.is_open = False  # between glBegin and glEnd
-        self.topology = Topology.POINTS  # of the open block
+        self.topology: Mode = Topology.POINTS  # of the open block
         self.first = 0  # the open block's first vertex
         self.material_change = 0  # the vertex at which a material was last set
         self.runs: list[Run] = []

@@ -1,4 +1,4 @@
-"""The raster position, pixel transfer and occlusion queries."""
+"""The raster position and pixel transfer."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,9 +6,7 @@ from struct import Struct
 from typing import NamedTuple
 
 from glsim.glsl.limits import MAX_TEXTURE_COORDS
-from glsim.pipeline.storage import Image
 from glsim.pipeline.texture import TextureBinding
-from glsim.state.names import Names
 from glsim.state.pixels.transfer import Transfer
 from glsim.state.vertex_arrays import (
     COLOR,
@@ -40,22 +38,11 @@ class RasterPosition(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Query:
-    name: int
-    target: int
-    counter: Image  # a new one for each run, so that no run waits for an earlier one
-    samples: int | None = None  # once they have been read
-
-
-@dataclass(slots=True, eq=False)
 class Pixels:
     raster: RasterPosition = field(default_factory=RasterPosition)
     zoom: tuple[float, float] = (1.0, 1.0)
     transfer: Transfer = field(default_factory=Transfer)
     glyphs: dict[object, TextureBinding] = field(default_factory=dict)  # by the client's bytes
-
-    queries: Names[Query] = field(default_factory=lambda: Names("query"))
-    active_query: Query | None = None
 
     # These change no pixel in an RGBA framebuffer with one sample.
     index_mask: int = -1

@@ -15,7 +15,8 @@ def set_from_object(state: State, position: Sequence[float]) -> None:
     """Outside the view volume or a clip plane, the position becomes invalid and is not changed."""
     vertex = shade_raster_position(state, position)
     x, y, z, w = vertex.clip
-    if not (vertex.inside and 0 < w < math.inf and -w <= x <= w and -w <= y <= w and -w <= z <= w):
+    in_depth = state.raster.depth_clamp or (0 if state.raster.depth_zero_to_one else -w) <= z <= w
+    if not (vertex.inside and 0 < w < math.inf and -w <= x <= w and -w <= y <= w and in_depth):
         state.pixels.raster = state.pixels.raster._replace(valid=False)
         return
     distance = (vertex.distance, 0.0, 0.0, 1.0)
@@ -48,8 +49,13 @@ def _project(state: State, clip: Vector) -> Vector:
     near, far = _rounded(*state.dynamic.depth_range)
     span, middle, q = _rounded(far - near, far + near, 1 / max(clip[3], 2.0**-100))
     x, y, z = _rounded(clip[0] * q, clip[1] * q, clip[2] * q)
-    x, y, z = _rounded(x * (width / 2), y * (height / 2), z * (span / 2))
-    return (*_rounded(x + (left + width / 2), y + (bottom + height / 2), z + middle / 2), clip[3])
+    raster = state.raster
+    scale, shift = (span, near) if raster.depth_zero_to_one else (span / 2, middle / 2)
+    x, y, z = _rounded(x * (width / 2), y * (-height if raster.flip_y else height) / 2, z * scale)
+    x, y, z = _rounded(x + (left + width / 2), y + (bottom + height / 2), z + shift)
+    if raster.depth_clamp:
+        z = max(min(near, far), min(z, max(near, far)))
+    return (x, y, z, clip[3])
 
 
 def _rounded(*values: float) -> Sequence[float]:
