@@ -51,7 +51,7 @@ def normalized(v: Sequence[Any]) -> Stack:
     return v[0] / divisor, v[1] / divisor, v[2] / divisor
 
 
-def tangent(degrees: NDArray[np.float64]) -> NDArray[np.float64]:
+def tangent(degrees: Any) -> Any:
     """Found once for each distinct angle."""
     angles, which = np.unique(degrees, return_inverse=True)
     return np.array(list(map(matrices.tangent, angles.tolist())))[which]

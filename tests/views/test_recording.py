@@ -119,3 +119,18 @@ def test_a_scene_used_out_of_turn_says_so(context):
     with pytest.raises(glsim.Error, match="recorded once"), scene:
         pass
     assert not scene.render().color.any()
+
+
+def test_a_mesh_is_recorded_with_its_pipeline_and_its_vertices_of_the_moment(context):
+    mesh = glsim.Mesh(glsim.VertexAttribute.position, max_vertices=6)
+    fragment = "#version 330\nuniform vec4 tint; out vec4 color; void main() { color = tint; }"
+    shader = glsim.Shader(drawing.VERTEX.replace("value = attribute1;", ""), fragment)
+    with glsim.Scene() as scene:
+        glsim.Pipeline(shader, mesh.layout).bind()
+        for label, corners in enumerate((LEFT, RIGHT), 1):
+            scene.label(label)
+            mesh.set_vertices(position=corners)
+            mesh.render()
+    mesh.set_vertices(position=np.zeros((6, 2)))
+    views = scene.render({("tint", 1): [(1, 0, 0, 1), (0, 1, 0, 1)], ("tint", 2): (0, 0, 1, 1)})
+    assert list(map(halves, views.color)) == [[RED, BLUE], [GREEN, BLUE]]

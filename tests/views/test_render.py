@@ -222,3 +222,18 @@ def test_a_bad_argument_is_refused_by_name_before_any_chunk(scene, arguments, me
 def test_an_output_that_was_not_asked_for_says_so(scene):
     with pytest.raises(AttributeError, match="add 'depth' to `outputs`"):
         _ = scene.render().depth
+
+
+def test_members_of_a_uniform_block_are_keys(gl):
+    block = (
+        "layout(std140) uniform Block { float kept, levels[2]; layout(row_major) mat3 a; mat3 b; };"
+    )
+    body = "color = vec4(kept, levels[1], a[2][1], b[2][1]) / 255.0;"
+    drawing.use_program(gl, fragment=drawing.fragment(body, block))
+    buffer = drawing.upload(gl, gl.GL_UNIFORM_BUFFER, np.full(36, 7, np.float32))
+    gl.glBindBufferBase(gl.GL_UNIFORM_BUFFER, 0, buffer)
+    with glsim.Scene() as scene:
+        drawing.draw(gl)
+    matrices = np.arange(18).reshape(2, 3, 3)
+    color = scene.render({"levels": [[1, 2], [3, 4]], "a": matrices, "b": 2 * matrices}).color
+    assert color[:, 0, 0].tolist() == [[7, 2, 5, 10], [7, 4, 14, 28]]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import glsim
+from glsim import matrices
 from glsim.pipeline.commands import Draw
 from glsim.reference.backend import ReferenceBackend
 from glsim.scene.views.stacks import DERIVED
@@ -156,3 +157,23 @@ def test_a_built_in_matrix_is_no_key(context):
         glsim.gl.glRectf(0, 0, 1, 1)
     with pytest.raises(ValueError, match=r"The names are: model, projection, view\."):
         scene.render({"gl_ModelViewMatrix": np.eye(4)})
+
+
+def test_lines_have_depth_and_a_pixel_rectangle_keeps_its_place(context):
+    gl = glsim.gl
+    gl.glEnable(gl.GL_DEPTH_TEST)
+    with glsim.Scene() as scene:
+        scene.label(1)
+        gl.glBegin(gl.GL_LINES)
+        gl.glVertex3f(-50, 0.1, -4)
+        gl.glVertex3f(50, 0.1, -4)
+        gl.glEnd()
+        scene.label(2)
+        gl.glWindowPos2i(1, 0)
+        gl.glDrawPixels(1, 1, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, bytes([1, 2, 3, 4]))
+    backwards = [matrices.translation(0, 0, -z) for z in (0, 2)]
+    views = scene.render({"view": backwards, "projection": circling(1).projection}, ALL)
+    assert (views.segmentation[:, 11] == 1).all()
+    assert (views.depth[:, 11].T == (4, 6)).all()
+    assert views.color[:, -1, 1].tolist() == [[1, 2, 3, 4]] * 2
+    assert views.depth[:, -1, 1].tolist() == [0, 0]

@@ -106,6 +106,13 @@ def _read(table: Words, place: Place) -> Stack:
 @lru_cache(maxsize=256)
 def _position_matrices(program: Program) -> dict[str, Place]:
     """The user's 4×4 matrices that the clip position depends on."""
+    matrices = {
+        name: place
+        for name, place in places(program).items()
+        if place.is_matrix and place.words.shape == (4, 4)
+    }
+    if program.geometry:  # the position comes from stages that have already run
+        return matrices
     vertex = program.vertex
     position = ir.Shader(vertex.body, {each: vertex.outputs[each] for each in ir.POSITION})
     reads = ir.walk(remove_dead_code(position).body)
@@ -115,8 +122,6 @@ def _position_matrices(program: Program) -> dict[str, Place]:
     is_indexed = not all(isinstance(index, ir.Const) for index in indices)
     return {
         name: place
-        for name, place in places(program).items()
-        if place.is_matrix
-        and place.words.shape == (4, 4)
-        and (not words.isdisjoint(place.words.flat) or (is_indexed and name.endswith("]")))
+        for name, place in matrices.items()
+        if not words.isdisjoint(place.words.flat) or (is_indexed and name.endswith("]"))
     }

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from glsim.errors import Unsupported
 from glsim.glsl.ir import Kind
 from glsim.glsl.program import Numeric, Program
 from glsim.pipeline.storage import Words
@@ -91,8 +92,11 @@ class Values:
         if depth_projection is not None:
             name = "`depth_projection`"
             self.depth_projection = self._fit(name, _numbers(name, depth_projection), (4, 4))
-        for shared in recording.shared_draws:
-            self._refuse_reaching(shared)
+        for each in recording.shared_draws:
+            self._refuse_reaching(each, "draws to another framebuffer")
+        for each in recording.draws:
+            if each.draw.pipeline.program.geometry:
+                self._refuse_reaching(each, "runs its geometry shader")
         kinds = dict.fromkeys((each.draw.pipeline.program, each.label) for each in recording.draws)
         self.bound = {kind: self._bind(*kind) for kind in kinds}
         for key in self._arrays:
@@ -121,11 +125,11 @@ class Values:
                 bound.stacks[name] = self._fit(repr(key), array, (4, 4))
         return bound
 
-    def _refuse_reaching(self, shared: ViewDraw) -> None:
-        for _, key in self._keys(shared.draw.pipeline.program, shared.label):
-            raise ValueError(
-                f"{key!r} would change {shared.origin}, which draws to another framebuffer, once "
-                "for all views. Draw that before the scene, or give the key a label that it lacks."
+    def _refuse_reaching(self, made_once: ViewDraw, reason: str) -> None:
+        for _, key in self._keys(made_once.draw.pipeline.program, made_once.label):
+            raise Unsupported(
+                f"{key!r} would change {made_once.origin}, which {reason} once for all views. "
+                "Give the key a label that this draw lacks."
             )
 
     def _fit(
