@@ -16,7 +16,7 @@ from glsim.gl.memory import Data, as_numbers
 from glsim.gl.pixel_store import client_elements, describe_pixels
 from glsim.matrices import Matrix, Vector
 from glsim.pipeline import packing
-from glsim.pipeline.formats import BaseFormat, InternalFormat
+from glsim.pipeline.formats import FORMATS, InternalFormat
 from glsim.pipeline.limits import MAX_TARGET_SIZE
 from glsim.pipeline.packing import PixelFormat, PixelStore, PixelType
 from glsim.state import mipmaps
@@ -165,7 +165,7 @@ def gluBuild2DMipmaps(
     if pixels.format.is_index:
         raise Unsupported("glsim does not filter indices. Give each level to glTexImage2D.")
     working = _working_format(pixels.format, pixels.type)
-    texels = packing.unpack(client_elements(data, pixels, "data"), pixels, working)
+    texels = packing.unpack(client_elements(state, data, pixels, "data"), pixels, working)
     width, height = _nearest_power_of_two(width), _nearest_power_of_two(height)
     store, state.unpack = state.unpack, PixelStore(alignment=1)
     try:
@@ -187,10 +187,8 @@ def _state() -> State:
 
 def _working_format(format: PixelFormat, type: PixelType) -> InternalFormat:
     if format is PixelFormat.DEPTH_COMPONENT:
-        return InternalFormat("DEPTH_COMPONENT", BaseFormat.DEPTH_COMPONENT, 24)
-    if type is PixelType.UNSIGNED_BYTE:
-        return InternalFormat("RGBA8", BaseFormat.RGBA)
-    return InternalFormat("RGBA32F", BaseFormat.RGBA, 32, floating=True)
+        return FORMATS["DEPTH_COMPONENT24"]
+    return FORMATS["RGBA8" if type is PixelType.UNSIGNED_BYTE else "RGBA32F"]
 
 
 def _nearest_power_of_two(side: int) -> int:

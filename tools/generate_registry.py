@@ -28,20 +28,25 @@ GROUPS = (
     "TextureTarget",
 )
 
-# The extensions that became parts of OpenGL 1.x. Old programs look for them, and use their names.
+# The extensions that became parts of OpenGL. Old programs look for them, and use their names.
 EXTENSIONS = {
-    "ARB": "depth_texture multitexture occlusion_query point_parameters point_sprite shadow "
+    "ARB": "depth_texture draw_buffers draw_instanced instanced_arrays "
+    "multitexture occlusion_query point_parameters point_sprite shadow "
     "texture_border_clamp texture_compression texture_cube_map texture_env_add texture_env_combine "
     "texture_env_crossbar texture_env_dot3 texture_mirrored_repeat texture_non_power_of_two "
     "texture_rectangle transpose_matrix vertex_buffer_object window_pos",
     "EXT": "bgra blend_color blend_equation_separate blend_func_separate blend_minmax "
     "blend_subtract copy_texture draw_range_elements fog_coord multi_draw_arrays packed_pixels "
+    "provoking_vertex "
     "point_parameters rescale_normal secondary_color separate_specular_color shadow_funcs "
     "stencil_wrap subtexture texture3D texture_env_add texture_env_combine texture_lod_bias "
     "texture_object",
     "NV": "blend_square texgen_reflection",
     "SGIS": "generate_mipmap texture_edge_clamp texture_lod",
 }
+
+# Extensions with enums that no version took up.
+FURTHER_ENUMS = ("GL_ARB_texture_float",)
 
 HEADER = '''"""{}
 
@@ -82,15 +87,18 @@ def enums_by_name(registry: Element) -> dict[str, Element]:
 def constants_source(registry: Element) -> str:
     enums = enums_by_name(registry)
     lines = [HEADER.format("The constants of desktop OpenGL, oldest first.")]
-    lines += [
-        f"{name} = {enums[name].attrib['value']}" for name in first_versions(registry, "enum")
-    ]
+    names = [*first_versions(registry, "enum")]
+    for extension in FURTHER_ENUMS:
+        items = registry.iterfind(f"extensions/extension[@name='{extension}']/require/enum")
+        names += [item.attrib["name"] for item in items]
+    lines += [f"{name} = {enums[name].attrib['value']}" for name in dict.fromkeys(names)]
     return "\n".join(lines) + "\n"
 
 
 def command_lines(registry: Element) -> list[str]:
     versions = first_versions(registry, "command")
     removed = {item.get("name") for item in registry.iterfind("feature[@api='gl']/remove/command")}
+    removed.remove("glGetPointerv")  # KHR_debug brings it back
     lines = []
     for command in registry.iterfind("commands/command"):
         name = command.findtext("proto/name", "")

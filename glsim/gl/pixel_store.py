@@ -10,9 +10,16 @@ from numpy.typing import NDArray
 
 from glsim.errors import CallError, InvalidEnum, InvalidOperation, InvalidValue
 from glsim.gl import constants as c
-from glsim.gl.checks import check_sizes, choose, constant, enum_name, rounded, to_enum
+from glsim.gl.checks import bad_enum, check_sizes, choose, constant, enum_name, rounded, to_enum
 from glsim.gl.entry import entry
-from glsim.gl.memory import Data, as_bytes, is_null, writing
+from glsim.gl.memory import Data, as_bytes, writing
+from glsim.gl.pixel_buffers import (
+    NO_PIXELS,
+    has_source,
+    pack_destination,
+    packs_to_buffer,
+    unpack_source,
+)
 from glsim.gl.tables import add_queries
 from glsim.pipeline import formats, packing
 from glsim.pipeline.formats import InternalFormat, Numbers
@@ -21,6 +28,7 @@ from glsim.pipeline.storage import Words
 from glsim.state.machine import State
 from glsim.state.pixels.transfer import apply_transfer
 
+_DEPTH_STENCIL_TYPES = (c.GL_UNSIGNED_INT_24_8, c.GL_FLOAT_32_UNSIGNED_INT_24_8_REV)
 _STORE_FIELDS = {
     constant(f"{store}_{field}".upper()): (store, field)
     for store in ("pack", "unpack")
@@ -56,8 +64,9 @@ def describe_pixels(format: int, type: int, size: Size, store: PixelStore) -> Pi
     pixel_type = to_enum(PixelType, type, "type", "PixelType")
     if pixel_type is PixelType.BITMAP and not pixel_format.is_index:
         raise InvalidEnum(f"GL_BITMAP holds colour or stencil indices, not {enum_name(format)}.")
-    fields = len(pixel_type.masks)
-    if fields and (fields != len(pixel_format.value) or pixel_format is PixelFormat.BGR):
+    if not pixel_type.holds(pixel_format):
+        if pixel_format is PixelFormat.DEPTH_STENCIL and not pixel_type.masks:
+            raise bad_enum(type, "type", _DEPTH_STENCIL_TYPES)
         raise InvalidOperation(f"{enum_name(type)} cannot hold {enum_name(format)} pixels.")
     return Pixels(pixel_format, pixel_type, size, store)
 
@@ -66,9 +75,10 @@ def describe_bitmap(width: int, height: int, store: PixelStore) -> Pixels:
     return Pixels(PixelFormat.COLOR_INDEX, PixelType.BITMAP, (width, height, 1), store.flat())
 
 
-def client_pixels(data: Data, pixels: Pixels, argument: str = "pixels") -> Bytes:
+def client_pixels(state: State, data: Data, pixels: Pixels, argument: str = "pixels") -> Bytes:
     """The memory to unpack from, cut to what the pixels span."""
     end = pixels.end
+    data = unpack_source(state, data, end, pixels.type.dtype.itemsize)
     memory = as_bytes(data, argument, end, pixels.type.dtype)
     if len(memory) < end:
         fits_tightly = len(memory) >= pixels._replace(store=pixels.store._replace(alignment=1)).end
@@ -82,34 +92,36 @@ def client_pixels(data: Data, pixels: Pixels, argument: str = "pixels") -> Bytes
     return memory[:end]
 
 
-def client_elements(data: Data, pixels: Pixels, argument: str = "pixels") -> NDArray[Any]:
+def client_elements(
+    state: State, data: Data, pixels: Pixels, argument: str = "pixels"
+) -> NDArray[Any]:
     """As `Pixels.load` gives them, so they may share the client's memory."""
     if isinstance(data, Captured):
         return data.elements
-    return pixels.load(client_pixels(data, pixels, argument))
+    return pixels.load(client_pixels(state, data, pixels, argument))
 
 
 def capture_pixels(
     state: State, data: Data, format: int, type: int, size: Size, dimensions: int = 2
-) -> Captured | None:
+) -> Data:
     """What a display list keeps in place of `data`. A bad enum or size is refused when it runs."""
     try:
         store = state.unpack if dimensions == 3 else state.unpack.flat()
         pixels = describe_pixels(format, type, size, store)
     except CallError:
-        return None
-    if min(size) <= 0 or is_null(data):
-        return None
-    return Captured(client_elements(data, pixels).copy())
+        return NO_PIXELS
+    if min(size) <= 0 or not has_source(state, data):
+        return NO_PIXELS
+    return Captured(client_elements(state, data, pixels).copy())
 
 
-def capture_bitmap(state: State, data: Data, width: int, height: int) -> Captured | None:
+def capture_bitmap(state: State, data: Data, width: int, height: int) -> Data:
     return capture_pixels(state, data, c.GL_COLOR_INDEX, c.GL_BITMAP, (width, height, 1))
 
 
 def unpack_values(state: State, data: Data, pixels: Pixels) -> Numbers:
     """RGBA, or one depth or stencil value, for each pixel after the pixel transfer."""
-    values = packing.decode(client_elements(data, pixels), pixels.format, pixels.type)
+    values = packing.decode(client_elements(state, data, pixels), pixels.format, pixels.type)
     return apply_transfer(state.pixels.transfer, values, pixels.format)
 
 
@@ -117,7 +129,7 @@ def unpack_texels(state: State, data: Data, pixels: Pixels, internal: InternalFo
     """New texels from colour or depth pixels, after the pixel transfer. No side is zero."""
     if state.pixels.transfer.changes(pixels.format):
         return formats.widen(unpack_values(state, data, pixels), internal)
-    return packing.unpack(client_elements(data, pixels), pixels, internal)
+    return packing.unpack(client_elements(state, data, pixels), pixels, internal)
 
 
 def unpack_bitmap(
@@ -125,10 +137,12 @@ def unpack_bitmap(
 ) -> NDArray[np.bool_]:
     """Indexed [y, x]. No side is zero."""
     pixels = describe_bitmap(width, height, state.unpack)
-    return np.array(client_elements(data, pixels, argument)[0, ..., 0], np.bool_)
+    return np.array(client_elements(state, data, pixels, argument)[0, ..., 0], np.bool_)
 
 
-def deliver_pixels(pixels: Pixels, out: Data, fill: Callable[[NDArray[Any]], None]) -> Any:
+def deliver_pixels(
+    state: State, pixels: Pixels, out: Data, fill: Callable[[NDArray[Any]], None]
+) -> Any:
     """Has `fill` write the elements, shaped as `Pixels.load` gives them, unless there are none.
 
     Without `out`, the result is tightly packed and has PyOpenGL's form: bytes for
@@ -137,6 +151,10 @@ def deliver_pixels(pixels: Pixels, out: Data, fill: Callable[[NDArray[Any]], Non
     """
     if pixels.format is PixelFormat.COLOR_INDEX:
         raise InvalidOperation("glsim keeps RGBA colours, which cannot be read as GL_COLOR_INDEX.")
+    if packs_to_buffer(state):
+        with pack_destination(state, out, pixels.end, pixels.type.dtype.itemsize) as memory:
+            _fill_memory(memory, pixels, fill)
+        return None
     if out is not None:
         with writing(out, "pixels", pixels.end) as memory:
             _fill_memory(memory, pixels, fill)
@@ -157,7 +175,7 @@ def deliver_bitmap(state: State, bits: NDArray[np.bool_], out: Data) -> Any:
     """Packs bits that are indexed [y, x]."""
     pixels = describe_bitmap(bits.shape[1], bits.shape[0], state.pack)
     pixels = pixels._replace(format=PixelFormat.STENCIL_INDEX)
-    return deliver_pixels(pixels, out, lambda elements: np.copyto(elements, bits[..., None]))
+    return deliver_pixels(state, pixels, out, lambda elements: np.copyto(elements, bits[..., None]))
 
 
 def _fill_memory(memory: Bytes, pixels: Pixels, fill: Callable[[NDArray[Any]], None]) -> None:

@@ -112,4 +112,4 @@ def glReadPixels(
         if inside.width:
             elements[place] = _elements(state, image, inside, described)
 
-    return deliver_pixels(described, pixels, fill)
+    return deliver_pixels(state, described, pixels, fill)

@@ -7,7 +7,8 @@ from glsim.errors import InvalidOperation, InvalidValue, OutOfMemory
 from glsim.gl import constants as c
 from glsim.gl.checks import bad_enum
 from glsim.gl.entry import entry
-from glsim.gl.memory import Data, is_null
+from glsim.gl.memory import Data
+from glsim.gl.pixel_buffers import has_source
 from glsim.gl.pixel_store import capture_pixels, describe_pixels, unpack_texels
 from glsim.gl.texture_levels import (
     PROXY_TARGETS,
@@ -22,7 +23,7 @@ from glsim.gl.texture_levels import (
     write_region,
 )
 from glsim.gl.textures import bound_texture
-from glsim.pipeline.formats import BaseFormat, InternalFormat
+from glsim.pipeline.formats import FORMATS, BaseFormat, InternalFormat
 from glsim.pipeline.packing import PixelFormat, Pixels, Size
 from glsim.pipeline.storage import Box
 from glsim.state.dispatch import ENTRIES, Recorder
@@ -68,7 +69,7 @@ def _define_image(
         return
     check_limits(place, internal, size, border)
     texels = None
-    if pixels.end and not is_null(data):
+    if pixels.end and has_source(state, data):
         texels = unpack_texels(state, data, pixels, internal)
     define_level(state, place, Level.new(internal, size, texels, border))
 
@@ -77,7 +78,7 @@ def _try_image(proxy: Place, new: Level) -> None:
     try:
         check_limits(proxy, new.format, new.size, new.border)
     except (InvalidValue, OutOfMemory):
-        new = Level(InternalFormat("NONE", BaseFormat.RGBA, bits=0), (0, 0, 0), None)
+        new = Level(FORMATS["RGBA"]._replace(name="NONE", bits=(0, 0, 0, 0)), (0, 0, 0), None)
     proxy.texture.set_level(proxy.level, 0, new)
 
 

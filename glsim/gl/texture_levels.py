@@ -12,10 +12,10 @@ from glsim.gl.textures import BINDING_POINTS
 from glsim.glsl.program import TextureTarget
 from glsim.pipeline import formats
 from glsim.pipeline.commands import WriteImage
-from glsim.pipeline.formats import BaseFormat, InternalFormat
+from glsim.pipeline.formats import InternalFormat
 from glsim.pipeline.limits import MAX_BUFFER_BYTES, MAX_TARGET_SIZE
 from glsim.pipeline.packing import Size
-from glsim.pipeline.storage import Box, Words
+from glsim.pipeline.storage import Box, Layout, Words
 from glsim.state import mipmaps
 from glsim.state.machine import State
 from glsim.state.textures import SHAPES, Level, Texture
@@ -30,13 +30,14 @@ _IMAGE_TARGETS = {
     **{c.GL_TEXTURE_CUBE_MAP_POSITIVE_X + face: (TextureTarget.CUBE, face) for face in range(6)},
 }
 
-# A generic compressed format stands for its base format when there is no way to compress it.
-_CORE_BASES = ("RED", "RG", "RGB", "RGBA")
-_LEGACY_BASES = ("ALPHA", "LUMINANCE", "LUMINANCE_ALPHA", "INTENSITY")
-_FORMATS = {constant(internal.name): internal for internal in formats.INTERNAL_FORMATS}
-_FORMATS |= {
-    constant(f"COMPRESSED_{base}"): _FORMATS[constant(base)] for base in _CORE_BASES + _LEGACY_BASES
-}
+# A generic compressed format stands for its base format.
+_GENERIC = (
+    "RED RG RGB RGBA ALPHA LUMINANCE LUMINANCE_ALPHA INTENSITY SRGB SRGB_ALPHA SLUMINANCE "
+    "SLUMINANCE_ALPHA"
+)
+INTERNAL_FORMATS = {constant(name): internal for name, internal in formats.FORMATS.items()}
+_FORMATS = {value: each for value, each in INTERNAL_FORMATS.items() if each.layout != Layout.UINT}
+_FORMATS |= {constant(f"COMPRESSED_{name}"): formats.FORMATS[name] for name in _GENERIC.split()}
 _BY_COMPONENTS = {1: c.GL_LUMINANCE, 2: c.GL_LUMINANCE_ALPHA, 3: c.GL_RGB, 4: c.GL_RGBA}
 
 
@@ -84,10 +85,10 @@ def to_internal_format(state: State, place: Place, value: int) -> InternalFormat
     if internal is None:
         error = bad_enum(value, "internalformat", group="InternalFormat")
         raise error if isinstance(error, Unsupported) else InvalidValue(error.reason)
-    if state.core and internal.base.name in _LEGACY_BASES:
+    if state.core and internal.is_legacy:
         raise InvalidValue(f"the core profile has no {enum_name(value)} textures. Use GL_RED.")
     is_volume = place.texture.target is TextureTarget.TEXTURE_3D
-    if is_volume and internal.base is BaseFormat.DEPTH_COMPONENT:
+    if is_volume and internal.has_depth:
         raise InvalidOperation("a 3D texture cannot hold depth. Use GL_TEXTURE_2D_ARRAY.")
     return internal
 

@@ -15,11 +15,11 @@ from glsim.gl.tables import answer
 from glsim.gl.texture_images import check_pixel_format
 from glsim.gl.texture_levels import find_place
 from glsim.pipeline import formats, packing
-from glsim.pipeline.formats import BaseFormat, InternalFormat
+from glsim.pipeline.formats import FORMATS, BaseFormat
 from glsim.state.machine import State
 from glsim.state.textures import SHAPES, Level
 
-_UNDEFINED = Level(InternalFormat("RGBA", BaseFormat.RGBA, bits=0), (0, 0, 0), None)
+_UNDEFINED = Level(FORMATS["RGBA"]._replace(bits=(0, 0, 0, 0)), (0, 0, 0), None)
 
 # The components that each base format has. Reading gives luminance and intensity in red alone.
 _COMPONENTS = {
@@ -59,7 +59,7 @@ def glGetTexImage(
         values = formats.rearrange(values, "rgba", _READ_AS.get(found.format.base, "rgba"))
         elements[...] = packing.encode(values, described.format, described.type)
 
-    return deliver_pixels(described, pixels, fill)
+    return deliver_pixels(state, described, pixels, fill)
 
 
 def _level_parameters(level: Level) -> dict[int, int]:
@@ -74,9 +74,9 @@ def _level_parameters(level: Level) -> dict[int, int]:
         c.GL_TEXTURE_STENCIL_SIZE: 0,
         c.GL_TEXTURE_SHARED_SIZE: 0,
     }
-    type = c.GL_FLOAT if internal.floating else c.GL_UNSIGNED_NORMALIZED
+    type = constant(internal.type.name)
     for component in {name for names in _COMPONENTS.values() for name in names.split()}:
-        bits = internal.bits if component in _COMPONENTS[internal.base].split() else 0
+        bits = internal.size(component)
         values[constant(f"TEXTURE_{component}_SIZE")] = bits
         values[constant(f"TEXTURE_{component}_TYPE")] = type if bits else c.GL_NONE
     return values

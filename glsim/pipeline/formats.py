@@ -1,87 +1,36 @@
-"""Internal formats, and the conversions between their texels and numbers.
+"""Conversions between the texels of internal formats and numbers.
 
 Numbers are float64, which holds every component exactly or far beyond its precision, and they
-see only elementwise IEEE operations. The results are the same on every machine.
+see only elementwise IEEE operations. The results are the same on every machine. A number is rounded
+as a fragment is, so an upload, a clear and a draw of one value store the same bits.
 """
 
-from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glsim.errors import Unsupported
+from glsim.pipeline import small_floats, srgb
+from glsim.pipeline.internal_formats import FORMATS as FORMATS
+from glsim.pipeline.internal_formats import BaseFormat as BaseFormat
+from glsim.pipeline.internal_formats import ComponentType as ComponentType
+from glsim.pipeline.internal_formats import InternalFormat as InternalFormat
 from glsim.pipeline.storage import Layout, Words
 
 type Numbers = NDArray[np.float64]
 
 DEPTH_MAX = 2**24 - 1
 
-
-class BaseFormat(Enum):
-    """Each value spells what a texel's RGBA becomes when it is stored in that format."""
-
-    RED = "r001"
-    RG = "rg01"
-    RGB = "rgb1"
-    RGBA = "rgba"
-    ALPHA = "000a"
-    LUMINANCE = "rrr1"
-    LUMINANCE_ALPHA = "rrra"
-    INTENSITY = "rrrr"
-    DEPTH_COMPONENT = "r"
-
-
-class InternalFormat(NamedTuple):
-    name: str  # without GL_
-    base: BaseFormat
-    bits: int = 8  # that each component keeps
-    floating: bool = False
-
-    @property
-    def layout(self) -> Layout:
-        if self.base is BaseFormat.DEPTH_COMPONENT:
-            return Layout.DEPTH24
-        return Layout.UNORM8 if self.bits == 8 else Layout.FLOAT32
-
-
-def _formats(
-    base: BaseFormat, names: str, bits: int = 8, floating: bool = False
-) -> list[InternalFormat]:
-    return [InternalFormat(name, base, bits, floating) for name in names.split()]
-
-
-# OpenGL lets a format keep more bits than its name asks for.
-INTERNAL_FORMATS = (
-    *_formats(BaseFormat.RED, "RED R8"),
-    *_formats(BaseFormat.RED, "R16", 16),
-    *_formats(BaseFormat.RED, "R16F", 16, floating=True),
-    *_formats(BaseFormat.RED, "R32F", 32, floating=True),
-    *_formats(BaseFormat.RG, "RG RG8"),
-    *_formats(BaseFormat.RG, "RG16", 16),
-    *_formats(BaseFormat.RG, "RG16F", 16, floating=True),
-    *_formats(BaseFormat.RG, "RG32F", 32, floating=True),
-    *_formats(BaseFormat.RGB, "RGB R3_G3_B2 RGB4 RGB5 RGB8"),
-    *_formats(BaseFormat.RGB, "RGB10 RGB12 RGB16", 16),
-    *_formats(BaseFormat.RGB, "RGB16F", 16, floating=True),
-    *_formats(BaseFormat.RGB, "RGB32F", 32, floating=True),
-    *_formats(BaseFormat.RGBA, "RGBA RGBA2 RGBA4 RGB5_A1 RGBA8"),
-    *_formats(BaseFormat.RGBA, "RGBA12 RGBA16", 16),
-    *_formats(BaseFormat.RGBA, "RGBA16F", 16, floating=True),
-    *_formats(BaseFormat.RGBA, "RGBA32F", 32, floating=True),
-    *_formats(BaseFormat.ALPHA, "ALPHA ALPHA4 ALPHA8"),
-    *_formats(BaseFormat.ALPHA, "ALPHA12 ALPHA16", 16),
-    *_formats(BaseFormat.LUMINANCE, "LUMINANCE LUMINANCE4 LUMINANCE8"),
-    *_formats(BaseFormat.LUMINANCE, "LUMINANCE12 LUMINANCE16", 16),
-    *_formats(BaseFormat.LUMINANCE_ALPHA, "LUMINANCE_ALPHA LUMINANCE4_ALPHA4"),
-    *_formats(BaseFormat.LUMINANCE_ALPHA, "LUMINANCE6_ALPHA2 LUMINANCE8_ALPHA8"),
-    *_formats(BaseFormat.LUMINANCE_ALPHA, "LUMINANCE12_ALPHA4 LUMINANCE12_ALPHA12", 16),
-    *_formats(BaseFormat.LUMINANCE_ALPHA, "LUMINANCE16_ALPHA16", 16),
-    *_formats(BaseFormat.INTENSITY, "INTENSITY INTENSITY4 INTENSITY8"),
-    *_formats(BaseFormat.INTENSITY, "INTENSITY12 INTENSITY16", 16),
-    *_formats(BaseFormat.DEPTH_COMPONENT, "DEPTH_COMPONENT DEPTH_COMPONENT16", 24),
-    *_formats(BaseFormat.DEPTH_COMPONENT, "DEPTH_COMPONENT24 DEPTH_COMPONENT32", 24),
-)
+# The greatest integer of each channel, in the normalised layouts that are kept as floats.
+_LARGEST_CODES: dict[Layout, Any] = {Layout.UNORM16: 65535, Layout.UNORM10_2: (1023, 1023, 1023, 3)}
+_INTEGER_RANGES: dict[Layout, tuple[int, Any]] = {
+    Layout.INT32: (-(2**31), 2**32 - 1),
+    Layout.INT8: (-128, 127),
+    Layout.INT16: (-32768, 32767),
+    Layout.UINT8: (0, 255),
+    Layout.UINT16: (0, 65535),
+    Layout.UINT10_2: (0, (1023, 1023, 1023, 3)),
+}
 
 
 def rearrange(values: NDArray[Any], source: str, wanted: str, one: float = 1) -> NDArray[Any]:
@@ -118,40 +67,63 @@ def to_floats(values: NDArray[Any], dtype: Any = np.float32) -> NDArray[Any]:
 
 
 def to_texels(values: Numbers, layout: Layout) -> Words:
-    """Stores RGBA, or one depth or stencil value, from the last axis."""
+    """Stores RGBA, or one depth or stencil value, from the last axis. sRGB is not encoded."""
     match layout:
-        case Layout.UNORM8:
-            return bytes_to_texels(_as_a_fragment(values, 255).astype(np.uint8))
-        case Layout.FLOAT32:
-            return np.ascontiguousarray(to_floats(values)).view(np.uint32)
+        case Layout.UNORM8 | Layout.SRGB8:
+            return bytes_to_texels(_codes(values, 255).astype(np.uint8))
         case Layout.DEPTH24:
-            return _as_a_fragment(values, DEPTH_MAX).astype(np.uint32)
+            return _codes(values, DEPTH_MAX).astype(np.uint32)
+        case Layout.DEPTH32F:
+            values = np.where(to_floats(values) >= 2.0**-126, clamp(values), 0.0)
         case Layout.UINT:
             return values.astype(np.uint32)
-    raise _no_conversion(layout)
+        case Layout.FLOAT16:
+            values = to_floats(to_floats(values), np.float16)
+        case Layout.FLOAT11_11_10:
+            values = to_floats(values).astype(np.float64)
+            values[..., :3] = small_floats.round_11_11_10(values[..., :3])
+        case Layout.UNORM16 | Layout.UNORM10_2:
+            values = _normalized(values, _LARGEST_CODES[layout])
+        case _ if layout.holds_integers:
+            whole = np.clip(np.nan_to_num(values), *_INTEGER_RANGES[layout]).astype(np.int64)
+            return whole.astype(np.uint32, order="C")
+    return np.ascontiguousarray(to_floats(values)).view(np.uint32)
 
 
-def _as_a_fragment(values: Numbers, largest: int) -> NDArray[np.float32]:
-    """In binary32, so that a clear and a draw of one value store the same bits."""
+def _codes(values: Numbers, largest: Any, lowest: float = 0.0) -> NDArray[np.float32]:
     with np.errstate(under="ignore"):
-        return np.rint(clamp(values).astype(np.float32) * np.float32(largest))
+        return np.rint(clamp(values, lowest).astype(np.float32) * np.array(largest, np.float32))
 
 
-def from_texels(texels: Words, layout: Layout) -> Numbers:
-    match layout:
-        case Layout.UNORM8:
-            return texels_to_bytes(texels) / 255.0
-        case Layout.FLOAT32:
-            return to_floats(texels.view(np.float32), np.float64)
-        case Layout.DEPTH24:
-            return (texels & DEPTH_MAX) / float(DEPTH_MAX)
-        case Layout.UINT:
-            return texels.astype(np.float64)
-    raise _no_conversion(layout)
+def _normalized(values: Numbers, largest: Any, lowest: float = 0.0) -> Numbers:
+    """Adding zero turns −0 into 0."""
+    rounded: Numbers = _codes(values, largest, lowest) / np.array(largest, np.float64) + 0.0
+    return rounded
 
 
-def _no_conversion(layout: Layout) -> Unsupported:
-    return Unsupported(f"glsim cannot convert {layout.name} texels on the host.")
+def from_texels(texels: Words, layout: Layout, signed: bool = False) -> Numbers:
+    """The inverse of `to_texels`. `signed` is for INT32, which serves both kinds of integer."""
+    if layout in (Layout.UNORM8, Layout.SRGB8):
+        return texels_to_bytes(texels) / 255.0
+    if layout is Layout.DEPTH24:
+        return (texels & DEPTH_MAX) / float(DEPTH_MAX)
+    if layout.holds_integers:
+        signed = signed or layout in (Layout.INT8, Layout.INT16)
+        return (texels.view(np.int32) if signed else texels).astype(np.float64)
+    values: Numbers = to_floats(texels.view(np.float32), np.float64)
+    return _normalized(values, _LARGEST_CODES[layout]) if layout in _LARGEST_CODES else values
+
+
+def to_linear(colors: Numbers) -> Numbers:
+    """Decodes RGBA that `from_texels` took from sRGB texels."""
+    rgb = srgb.decoded()[_codes(colors[..., :3], 255).astype(np.intp)]
+    return np.concatenate([rgb, colors[..., 3:]], axis=-1)
+
+
+def to_srgb(colors: Numbers) -> Numbers:
+    """Encodes linear RGBA for `to_texels`."""
+    codes = np.searchsorted(srgb.thresholds(), to_floats(clamp(colors[..., :3])), "right") - 1
+    return np.concatenate([codes / 255.0, colors[..., 3:]], axis=-1)
 
 
 def bytes_to_texels(rgba: NDArray[np.uint8]) -> Words:
@@ -164,9 +136,39 @@ def texels_to_bytes(texels: Words) -> NDArray[np.uint8]:
 
 
 def widen(values: Numbers, internal: InternalFormat) -> Words:
-    """The texels that hold RGBA or depth `values` with the channels and precision of a format."""
-    values = rearrange(values, "rgba"[: values.shape[-1]], internal.base.value)
-    if internal.bits == 16:
-        half = internal.floating
-        values = to_floats(values, np.float16) if half else to_fixed(values, 0xFFFF) / 0xFFFF
+    """The texels that hold RGBA or depth `values` with the channels and precision of a format.
+
+    A stencil value after the depth becomes a second word, if the format has stencil.
+    """
+    if internal.has_depth:
+        depth = to_texels(values[..., :1], internal.layout)
+        stencil = values[..., 1 : len(internal.bits)].astype(np.int64) & 0xFF
+        return np.concatenate([depth, stencil.astype(np.uint32)], axis=-1)
+    if internal.is_color:
+        values = _in_range(rearrange(values, "rgba", internal.base.value), internal)
     return to_texels(values, internal.layout)
+
+
+def _in_range(values: Numbers, internal: InternalFormat) -> Numbers:
+    """What a format asks for beyond its layout's own rounding."""
+    half = 2 ** (internal.bits[0] - 1)
+    match internal.type:
+        case ComponentType.SIGNED_NORMALIZED:
+            return _normalized(values, half - 1, -1.0)
+        case ComponentType.INT:
+            return np.minimum(values, half - 1)
+        case ComponentType.UNSIGNED_INT:
+            return np.maximum(values, 0)
+    if internal.shared_bits:
+        rgb = small_floats.decode_shared(small_floats.encode_shared(values[..., :3]))
+        return np.concatenate([rgb, values[..., 3:]], axis=-1)
+    return values
+
+
+def narrow(texels: Words, internal: InternalFormat) -> Numbers:
+    """The inverse of `widen`."""
+    if internal.has_depth:
+        depth = from_texels(texels[..., :1], internal.layout)
+        return np.concatenate([depth, texels[..., 1:] & 0xFF], axis=-1)
+    values = from_texels(texels, internal.layout, internal.is_signed)
+    return _in_range(values, internal) if internal.is_signed else values

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glsim.pipeline import formats
+from glsim.pipeline import formats, small_floats
 from glsim.pipeline.formats import InternalFormat, Numbers, rearrange
 from glsim.pipeline.storage import Layout, Words
 
@@ -17,7 +17,7 @@ type Size = tuple[int, int, int]  # width, height, depth
 
 
 class PixelFormat(Enum):
-    """Each value spells the components in memory."""
+    """Each value spells the components in memory, in capitals if they are not normalised."""
 
     RED = "r"
     GREEN = "g"
@@ -30,13 +30,27 @@ class PixelFormat(Enum):
     BGRA = "bgra"
     LUMINANCE = "l"
     LUMINANCE_ALPHA = "la"
+    RED_INTEGER = "R"
+    GREEN_INTEGER = "G"
+    BLUE_INTEGER = "B"
+    ALPHA_INTEGER = "A"
+    RG_INTEGER = "RG"
+    RGB_INTEGER = "RGB"
+    BGR_INTEGER = "BGR"
+    RGBA_INTEGER = "RGBA"
+    BGRA_INTEGER = "BGRA"
     DEPTH_COMPONENT = "d"
+    DEPTH_STENCIL = "ds"
     STENCIL_INDEX = "s"
     COLOR_INDEX = "i"
 
     @property
     def is_color(self) -> bool:
-        return self.value not in ("d", "s")
+        return self.value not in ("d", "ds", "s")
+
+    @property
+    def is_integer(self) -> bool:
+        return self.value.isupper()
 
     @property
     def is_index(self) -> bool:
@@ -66,12 +80,38 @@ class PixelType(Enum):
     UNSIGNED_INT_8_8_8_8_REV = "u4", (8, 8, 8, 8), True
     UNSIGNED_INT_10_10_10_2 = "u4", (10, 10, 10, 2)
     UNSIGNED_INT_2_10_10_10_REV = "u4", (10, 10, 10, 2), True
+    UNSIGNED_INT_10F_11F_11F_REV = "u4", (11, 11, 10), True
+    UNSIGNED_INT_5_9_9_9_REV = "u4", (9, 9, 9, 5), True
+    UNSIGNED_INT_24_8 = "u4", (24, 8)
+    FLOAT_32_UNSIGNED_INT_24_8_REV = "uint32"  # a float's bits, then a word that ends in stencil
     BITMAP = "uint8"  # eight pixels to the byte
 
     def __init__(self, dtype: str, bits: tuple[int, ...] = (), low_first: bool = False) -> None:
         self.dtype = np.dtype(dtype)
         self.masks = [(1 << width) - 1 for width in bits]
         self.shifts = [sum(bits[:i] if low_first else bits[i + 1 :]) for i in range(len(bits))]
+
+    def holds(self, format: PixelFormat) -> bool:
+        if (self in _DEPTH_STENCIL_TYPES) != (format is PixelFormat.DEPTH_STENCIL):
+            return False
+        if self in _SMALL_FLOATS:
+            return format is PixelFormat.RGB
+        if self.masks:
+            return len(self.masks) == len(format.value) and format.value.lower() != "bgr"
+        return not (format.is_integer and self.dtype.kind == "f")
+
+
+_DEPTH_STENCIL_TYPES = (PixelType.UNSIGNED_INT_24_8, PixelType.FLOAT_32_UNSIGNED_INT_24_8_REV)
+
+# How the fields of these types become numbers, and the reverse.
+_SMALL_FLOATS = {
+    PixelType.UNSIGNED_INT_10F_11F_11F_REV: (
+        small_floats.decode_11_11_10,
+        small_floats.encode_11_11_10,
+    ),
+    PixelType.UNSIGNED_INT_5_9_9_9_REV: (small_floats.decode_shared, small_floats.encode_shared),
+}
+_BYTE_LAYOUTS = (Layout.UNORM8, Layout.SRGB8)
 
 
 class PixelStore(NamedTuple):
@@ -175,10 +215,15 @@ class Pixels(NamedTuple):
 
 
 def decode(elements: NDArray[Any], format: PixelFormat, type: PixelType) -> Numbers:
-    """RGBA, or one depth or index, from the elements of each pixel."""
+    """RGBA, a depth, an index, or a depth and a stencil value, from the elements of each pixel."""
     if type.masks:
-        values = ((elements.astype(np.int64) >> type.shifts) & type.masks) / type.masks
-    elif type.dtype.kind == "f" or format.is_index:
+        fields = (elements.astype(np.int64) >> type.shifts) & type.masks
+        is_float = type in _SMALL_FLOATS
+        values = _SMALL_FLOATS[type][0](fields) if is_float else fields / _ones(format, type)
+    elif format is PixelFormat.DEPTH_STENCIL:
+        depth = formats.to_floats(elements[..., :1].astype(np.uint32).view(np.float32), np.float64)
+        values = np.concatenate([depth, elements[..., 1:] & 0xFF], axis=-1)
+    elif type.dtype.kind == "f" or format.is_index or format.is_integer:
         values = formats.to_floats(elements, np.float64)
     else:
         values = np.maximum(elements / float(np.iinfo(type.dtype).max), -1.0)
@@ -195,33 +240,65 @@ def encode(values: Numbers, format: PixelFormat, type: PixelType) -> NDArray[Any
     if format.is_color:
         values = _from_rgba(values, format)
     if type.masks:
-        fields = formats.to_fixed(values, type.masks).astype(np.int64) << type.shifts
+        fields = _fields(values, format, type).astype(np.int64) << type.shifts
         packed: NDArray[Any] = np.bitwise_or.reduce(fields, axis=-1, keepdims=True)
         return packed.astype(type.dtype)
+    if format is PixelFormat.DEPTH_STENCIL:
+        depth = formats.to_floats(values[..., :1]).view(np.uint32)
+        return np.concatenate([depth, _stencil(values).astype(np.uint32)], axis=-1)
     if type.dtype.kind == "f":
         return formats.to_floats(values, type.dtype)
-    lowest = -1.0 if type.dtype.kind == "i" else 0.0
-    return formats.to_fixed(values, np.iinfo(type.dtype).max, lowest).astype(type.dtype)
+    limits = np.iinfo(type.dtype)
+    if format.is_integer:
+        return np.clip(values, limits.min, limits.max).astype(type.dtype)
+    return formats.to_fixed(values, limits.max, -1.0 if limits.min else 0.0).astype(type.dtype)
+
+
+def _ones(format: PixelFormat, type: PixelType) -> list[int]:
+    """What stands for 1 in each field of a packed type."""
+    if format is PixelFormat.DEPTH_STENCIL:
+        return [type.masks[0], 1]
+    return [1] if format.is_integer else type.masks
+
+
+def _fields(values: Numbers, format: PixelFormat, type: PixelType) -> NDArray[Any]:
+    if type in _SMALL_FLOATS:
+        return _SMALL_FLOATS[type][1](values)
+    if format is PixelFormat.DEPTH_STENCIL:
+        depth = formats.to_fixed(values[..., :1], type.masks[0])
+        return np.concatenate([depth, _stencil(values)], axis=-1)
+    if format.is_integer:
+        return np.clip(values, 0, type.masks)
+    return formats.to_fixed(values, type.masks)
+
+
+def _stencil(values: Numbers) -> NDArray[np.int64]:
+    return values[..., 1:].astype(np.int64) & 0xFF
 
 
 def unpack(elements: NDArray[Any], pixels: Pixels, internal: InternalFormat) -> Words:
-    """New texels from the elements of colour or depth pixels."""
-    if pixels.type is PixelType.UNSIGNED_BYTE and internal.layout is Layout.UNORM8:
+    """New texels from the elements of pixels that suit the format."""
+    if pixels.type is PixelType.UNSIGNED_BYTE and internal.layout in _BYTE_LAYOUTS:
         rgba = _to_rgba(elements, pixels.format, 255)
         return formats.bytes_to_texels(rearrange(rgba, "rgba", internal.base.value, 255))
+    if pixels.type is PixelType.FLOAT and internal.bits[0] == 32 and internal.is_color:
+        rgba = _to_rgba(formats.to_floats(elements), pixels.format, 1)
+        return np.ascontiguousarray(rearrange(rgba, "rgba", internal.base.value)).view(np.uint32)
     return formats.widen(decode(elements, pixels.format, pixels.type), internal)
 
 
-def pack(texels: Words, layout: Layout, format: PixelFormat, type: PixelType) -> NDArray[Any]:
-    """The elements of the client's pixels, from texels."""
-    if type is PixelType.UNSIGNED_BYTE and layout is Layout.UNORM8:
+def pack(
+    texels: Words, layout: Layout, format: PixelFormat, type: PixelType, signed: bool = False
+) -> NDArray[Any]:
+    """The elements of the client's pixels, from texels as `formats.from_texels` takes them."""
+    if type is PixelType.UNSIGNED_BYTE and layout in _BYTE_LAYOUTS:
         return _from_rgba(formats.texels_to_bytes(texels), format)
-    return encode(formats.from_texels(texels, layout), format, type)
+    return encode(formats.from_texels(texels, layout, signed), format, type)
 
 
 def _to_rgba(values: NDArray[Any], format: PixelFormat, one: int) -> NDArray[Any]:
-    return rearrange(values, format.value, "llla" if "l" in format.value else "rgba", one)
+    return rearrange(values, format.value.lower(), "llla" if "l" in format.value else "rgba", one)
 
 
 def _from_rgba(values: NDArray[Any], format: PixelFormat) -> NDArray[Any]:
-    return rearrange(values, "rgba", format.value.replace("l", "r"))
+    return rearrange(values, "rgba", format.value.lower().replace("l", "r"))

@@ -23,9 +23,9 @@ def resize(texels: Words, internal: InternalFormat, size: Size, border: int = 0)
     sides = enumerate(zip(texels.shape, size[::-1], strict=False))
     steps = [(axis, old - 2 * border, new - 2 * border) for axis, (old, new) in sides if old != new]
     total = prod(old // gcd(old, new) for _, old, new in steps)
-    if internal.layout is Layout.FLOAT32:
+    if internal.layout.words == 4:
         with np.errstate(invalid="ignore"):
-            sums = _sums(formats.from_texels(texels, Layout.FLOAT32), steps, border)
+            sums = _sums(formats.narrow(texels, internal), steps, border)
         return formats.widen(sums / total, internal)
     is_color = internal.layout is Layout.UNORM8
     values = formats.texels_to_bytes(texels) if is_color else texels & formats.DEPTH_MAX

@@ -69,5 +69,5 @@ class Residency:
                 return
             self.remove(victim)
             for level in victim.levels.values():
-                if level.image:
-                    self._queue.add(Evict(level.image))
+                for image in level.images:
+                    self._queue.add(Evict(image))

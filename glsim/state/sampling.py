@@ -125,7 +125,9 @@ def _border_color(
     )
     channels = "r001" if internal.layout is Layout.DEPTH24 else internal.base.value
     color = formats.rearrange(
-        color if internal.floating else formats.clamp(color), "rgba", channels
+        color if internal.type is formats.ComponentType.FLOAT else formats.clamp(color),
+        "rgba",
+        channels,
     )
     red, green, blue, alpha = color.tolist()
     return (red, green, blue, alpha)

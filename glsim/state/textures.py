@@ -6,6 +6,7 @@ from math import prod
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glsim.glsl.limits import MAX_COMBINED_TEXTURE_IMAGE_UNITS as UNITS
 from glsim.glsl.program import TextureTarget
@@ -13,7 +14,7 @@ from glsim.pipeline import formats
 from glsim.pipeline.formats import BaseFormat, InternalFormat
 from glsim.pipeline.packing import Size
 from glsim.pipeline.state import Compare
-from glsim.pipeline.storage import Image, Words
+from glsim.pipeline.storage import Image, Layout, Words
 from glsim.pipeline.texture import Filter, Swizzle, TextureBinding, Wrap
 from glsim.state.queue import Queue
 
@@ -85,29 +86,53 @@ class Level:
     size: Size  # with the border
     image: Image | None  # None when a side is zero, and in a proxy
     border: int = 0
-    written: bool = False  # whether a command may have changed it from `image.initial`
+    written: bool = False  # whether a command may have changed its images from their `initial`
+    stencil: Image | None = None  # beside the depth in `image`, if the format has both
+    blocks: NDArray[np.uint8] | None = None  # that a compressed `image` was decoded from
 
     @classmethod
-    def new(cls, format: InternalFormat, size: Size, texels: Words | None, border: int) -> "Level":
-        """Without texels, the components that the format has are zero."""
+    def new(
+        cls,
+        format: InternalFormat,
+        size: Size,
+        texels: Words | None = None,
+        border: int = 0,
+        samples: int = 1,
+    ) -> "Level":
+        """The texels are as `formats.widen` gives them. Without any, the components are zero."""
         if 0 in size:
             return cls(format, size, None, border)
         if texels is None and format.base.value.endswith("1"):
-            texel = formats.widen(np.zeros(4), format)
-            texels = np.tile(texel, (*size[::-1], 1))
-        return cls(format, size, Image(format.layout, *size, initial=texels), border)
+            texels = np.tile(formats.widen(np.zeros(4), format), (*size[::-1], samples))
+        first, second = (None, None) if texels is None else split_stencil(texels, format)
+        level = cls(format, size, Image(format.layout, *size, first, samples), border)
+        if format.base is BaseFormat.DEPTH_STENCIL:
+            level.stencil = Image(Layout.UINT, *size, second, samples)
+        return level
+
+    @property
+    def images(self) -> list[Image]:
+        return [image for image in (self.image, self.stencil) if image]
 
     @property
     def bytes(self) -> int:
-        return prod(self.size) * self.format.layout.words * 4
+        return 4 * sum(prod(image.shape) for image in self.images)
 
     def texels(self, queue: Queue) -> Words:
         """The present contents, not to be written to. This waits only if they have changed."""
-        assert self.image is not None
-        if self.written:
-            return queue.read(self.image)
-        initial = self.image.initial
-        return np.zeros(self.image.shape, np.uint32) if initial is None else initial
+        parts = [queue.read(image) if self.written else _initial(image) for image in self.images]
+        return np.concatenate(parts, axis=-1) if self.stencil else parts[0]
+
+
+def _initial(image: Image) -> Words:
+    return np.zeros(image.shape, np.uint32) if image.initial is None else image.initial
+
+
+def split_stencil(texels: Words, format: InternalFormat) -> tuple[Words, Words | None]:
+    """The texels of a level's first image, and of its stencil image if they have that word."""
+    if format.has_depth and texels.shape[-1] == 2:
+        return texels[..., :1].copy(), texels[..., 1:].copy()
+    return texels, None
 
 
 type SetKey = tuple[Any, ...]  # which samplers are shadow samplers, then each one's Texture

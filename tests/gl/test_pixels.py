@@ -105,7 +105,7 @@ def formats_for(type):
     return ["RED", "GREEN", "ALPHA", "RG", "BGR", "BGRA", "LUMINANCE", "LUMINANCE_ALPHA"]
 
 
-COLOR_TYPES = [type for type in PixelType if type is not PixelType.BITMAP]
+COLOR_TYPES = list(PixelType)[:20]  # those of OpenGL 1.2 and halves. tests/formats has the rest.
 
 
 @pytest.mark.parametrize("type", COLOR_TYPES, ids=lambda type: type.name)

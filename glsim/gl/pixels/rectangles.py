@@ -8,7 +8,8 @@ from glsim.errors import ArgumentError
 from glsim.gl import constants as c
 from glsim.gl.checks import check_range, check_sizes, choose
 from glsim.gl.entry import entry
-from glsim.gl.memory import Data, is_null
+from glsim.gl.memory import Data
+from glsim.gl.pixel_buffers import has_source
 from glsim.gl.pixel_store import (
     Captured,
     capture_bitmap,
@@ -22,7 +23,7 @@ from glsim.gl.pixel_store import (
 )
 from glsim.gl.read_pixels import read_image, read_values
 from glsim.gl.tables import add_field_attributes, add_queries
-from glsim.pipeline.formats import BaseFormat, InternalFormat
+from glsim.pipeline.formats import FORMATS
 from glsim.pipeline.limits import MAX_TARGET_SIZE
 from glsim.pipeline.packing import PixelFormat, Pixels, PixelType
 from glsim.pipeline.state import Rect
@@ -40,7 +41,7 @@ from glsim.state.vertex_arrays import COLOR, TEXTURE_COORDINATE
 _KEPT_GLYPHS = 4096
 _LARGEST_GLYPH = 4096  # in bytes. A larger bitmap is kept only by a display list.
 
-_RGBA8 = InternalFormat("RGBA8", BaseFormat.RGBA)
+_RGBA8 = FORMATS["RGBA8"]
 _SOURCES = {PixelFormat.DEPTH_COMPONENT: Source.DEPTH, PixelFormat.STENCIL_INDEX: Source.STENCIL}
 _COPIED = {
     c.GL_COLOR: PixelFormat.RGBA,
@@ -74,10 +75,10 @@ def _glyph(state: State, bitmap: Data, width: int, height: int) -> TextureBindin
     if type(bitmap) is np.ndarray and bitmap.dtype == np.uint8 and bitmap.size <= _LARGEST_GLYPH:
         bitmap = bitmap.tobytes()
     elif type(bitmap) is not bytes:
-        if is_null(bitmap):
+        if not has_source(state, bitmap):
             return None
         described = describe_bitmap(width, height, state.unpack)
-        bitmap = client_pixels(bitmap, described, "bitmap").tobytes()
+        bitmap = client_pixels(state, bitmap, described, "bitmap").tobytes()
     if len(bitmap) > _LARGEST_GLYPH:
         return _new_glyph(state, bitmap, width, height)
     glyphs, key = state.pixels.glyphs, (bitmap, width, height, state.unpack)
@@ -128,7 +129,7 @@ def _image(state: State, data: Data, pixels: Pixels, source: Source) -> TextureB
 
 
 def _new_image(state: State, data: Data, pixels: Pixels, source: Source) -> TextureBinding:
-    if is_null(data):
+    if not has_source(state, data):
         raise ArgumentError("`pixels` must be an array, not a null pointer.")
     is_bytes = source is Source.COLOR and pixels.type is PixelType.UNSIGNED_BYTE
     if is_bytes and not state.pixels.transfer.changes(pixels.format):

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from glsim.pipeline.formats import INTERNAL_FORMATS
+from glsim.pipeline import formats
 from glsim.pipeline.limits import MAX_COLOR_TARGETS, MAX_SAMPLES
 from glsim.pipeline.storage import Image, Layout, Target
 
 type Format = str | Layout  # the name of one of GL's internal formats in lower case, without GL_
 
-FORMATS = {internal.name.lower(): internal for internal in INTERNAL_FORMATS}
+FORMATS = {name.lower(): internal for name, internal in formats.FORMATS.items()}
 
 _DEPTH_FORMATS: dict[str | None, tuple[Layout | None, bool]] = {  # and whether it has stencil
     None: (None, False),
@@ -20,7 +20,7 @@ _DEPTH_FORMATS: dict[str | None, tuple[Layout | None, bool]] = {  # and whether 
     "stencil8": (None, True),
 }
 _DEPTHS = {name: depth for name, (depth, _) in _DEPTH_FORMATS.items() if name and depth}
-_COLORS = {name: each.layout for name, each in FORMATS.items() if "depth" not in name}
+_COLORS = {name: each.layout for name, each in FORMATS.items() if each.is_color}
 _TEXTURES = _DEPTHS | _COLORS
 
 # Several names share a layout. Messages use the plainest, which comes last here.

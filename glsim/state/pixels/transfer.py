@@ -14,6 +14,7 @@ from glsim.pipeline.packing import PixelFormat
 
 # A shift of this much already leaves none of a binary32 value's bits among an index's 32.
 _LONGEST_SHIFT = 256
+_DEPTH_AND_STENCIL = (PixelFormat.DEPTH_COMPONENT, PixelFormat.STENCIL_INDEX)
 
 
 class PixelMap(Enum):
@@ -79,7 +80,10 @@ class Transfer:
                 return bool(self.map_stencil or self.index_shift or self.index_offset)
             case PixelFormat.DEPTH_COMPONENT:
                 return (self.depth_scale, self.depth_bias) != (1, 0)
-        return self.map_color or self.scale != (1, 1, 1, 1) or any(self.bias)
+            case PixelFormat.DEPTH_STENCIL:
+                return any(map(self.changes, _DEPTH_AND_STENCIL))
+        has_effect = self.map_color or self.scale != (1, 1, 1, 1) or any(self.bias)
+        return has_effect and not format.is_integer
 
 
 def apply_transfer(transfer: Transfer, values: Numbers, format: PixelFormat) -> Numbers:
@@ -99,6 +103,11 @@ def apply_transfer(transfer: Transfer, values: Numbers, format: PixelFormat) -> 
             return indices.astype(np.float64)
         case PixelFormat.DEPTH_COMPONENT:
             return formats.clamp(_scaled(values, (transfer.depth_scale,), (transfer.depth_bias,)))
+        case PixelFormat.DEPTH_STENCIL:
+            parts = zip(np.split(values, 2, axis=-1), _DEPTH_AND_STENCIL, strict=True)
+            return np.concatenate([apply_transfer(transfer, *part) for part in parts], axis=-1)
+        case _ if format.is_integer:
+            return values
     values = _scaled(values, transfer.scale, transfer.bias)
     if not transfer.map_color:
         return values

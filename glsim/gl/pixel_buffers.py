@@ -1,0 +1,67 @@
+"""Pixel buffers. While one is bound, a pointer to pixels is an offset into it."""
+
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from glsim.errors import InvalidOperation
+from glsim.gl import constants as c
+from glsim.gl.buffers import add_buffer_target
+from glsim.gl.checks import enum_name
+from glsim.gl.memory import Data, is_bare_address, is_null, to_offset
+from glsim.pipeline.packing import Bytes
+from glsim.state.buffers import BufferObject
+from glsim.state.machine import State
+
+# A null pointer that a display list kept. No buffer that is bound later makes an offset of it.
+NO_PIXELS = ctypes.c_void_p()
+
+
+def has_source(state: State, data: Data) -> bool:
+    """Whether there is anything to unpack."""
+    is_offset = data is not NO_PIXELS and state.buffers.get(c.GL_PIXEL_UNPACK_BUFFER) is not None
+    return is_offset or not is_null(data)
+
+
+def unpack_source(state: State, data: Data, size: int, alignment: int = 1) -> Data:
+    """The `size` bytes that `data` names in the unpack buffer or, if none is bound, `data`."""
+    buffer = state.buffers.get(c.GL_PIXEL_UNPACK_BUFFER)
+    if buffer is None:
+        return data
+    offset = _offset(buffer, c.GL_PIXEL_UNPACK_BUFFER, data, size, alignment)
+    return buffer.read(offset, size).data
+
+
+def packs_to_buffer(state: State) -> bool:
+    return state.buffers.get(c.GL_PIXEL_PACK_BUFFER) is not None
+
+
+@contextmanager
+def pack_destination(state: State, out: Data, size: int, alignment: int = 1) -> Iterator[Bytes]:
+    """The `size` bytes that `out` names in the pack buffer, to be written in place."""
+    buffer = state.buffers[c.GL_PIXEL_PACK_BUFFER]
+    assert buffer is not None
+    offset = _offset(buffer, c.GL_PIXEL_PACK_BUFFER, out, size, alignment)
+    memory = buffer.read(offset, size).copy()
+    yield memory
+    buffer.write(offset, memory.tobytes(), state.queue)
+
+
+def _offset(buffer: BufferObject, target: int, pointer: Data, size: int, alignment: int) -> int:
+    name, offset = f"buffer {buffer.name} ({enum_name(target)})", to_offset(pointer)
+    if offset is None or not is_bare_address(pointer):
+        raise InvalidOperation(f"{name} is bound, so pass an offset into it, or unbind it.")
+    if buffer.mapping:
+        raise InvalidOperation(f"{name} is mapped. Call glUnmapBuffer first.")
+    if offset % alignment:
+        raise InvalidOperation(f"the offset is {offset}, but its type has {alignment} bytes.")
+    if size and not 0 <= offset <= len(buffer.contents) - size:
+        raise InvalidOperation(
+            f"the pixels need {size} bytes from offset {offset}, but {name} holds "
+            f"{len(buffer.contents)}."
+        )
+    return offset if size else 0
+
+
+add_buffer_target(c.GL_PIXEL_PACK_BUFFER, c.GL_PIXEL_PACK_BUFFER_BINDING)
+add_buffer_target(c.GL_PIXEL_UNPACK_BUFFER, c.GL_PIXEL_UNPACK_BUFFER_BINDING)
