@@ -11,6 +11,7 @@ from glsim.pipeline.state import Rect
 from glsim.pipeline.storage import Image, Layout, Target
 from glsim.scene.views import measures
 from glsim.scene.views.recording import Plane, Recording, ViewClear, ViewDraw, first_color
+from glsim.scene.views.resolve import resolve
 
 MEASURES = frozenset([Plane.DEPTH, Plane.SEGMENTATION])
 
@@ -24,8 +25,9 @@ class Layers:
     def __init__(self, recording: Recording, outputs: Collection[Plane], views: int) -> None:
         self._recording, self.outputs, self.views = recording, outputs, views
         self._size = width, height = recording.framebuffer.width, recording.framebuffer.height
-        self.images = {
-            plane: Image(layout, width, height, views)
+        self._samples = recording.framebuffer.samples
+        self._images = {
+            plane: Image(layout, width, height, views, samples=self._samples)
             for plane, layout in _layouts(recording, outputs).items()
         }
         self._targets: dict[tuple[Image | None, ...], Target] = {}
@@ -34,6 +36,10 @@ class Layers:
             *((command, None) for command in (*recording.resets(), *self._first_clears(steps))),
             *steps,
         ]
+        self.results = {plane: self._images[plane] for plane in outputs}
+        for plane in outputs if self._samples > 1 else ():
+            result = self.results[plane] = Image(Layout.UNORM8, width, height, views)
+            self._steps_in_order += [(each, None) for each in resolve(self._images[plane], result)]
 
     def commands(self, uniforms: Mapping[ViewDraw, bytes]) -> list[Command]:
         return [
@@ -48,16 +54,16 @@ class Layers:
             if isinstance(step, ViewDraw):
                 yield self._draw(step), step
             elif isinstance(step, ViewClear):
-                if image := self.images.get(step.plane):
+                if image := self._images.get(step.plane):
                     yield step.clear._replace(image=image), None
                 measure = _CLEARED_WITH.get(step.plane)
-                if measure in self.images:
-                    yield Clear(self.images[measure], step.clear.rect, (0,), _EVERY_BIT), None
+                if measure in self._images:
+                    yield Clear(self._images[measure], step.clear.rect, (0,), _EVERY_BIT), None
             else:
                 yield step, None
 
     def _draw(self, step: ViewDraw) -> Draw:
-        draw, images = step.draw, self.images
+        draw, images = step.draw, self._images
         pipeline = draw.pipeline
         has_color = first_color(draw.target) and measures.color_mask(pipeline.blend)
         colors: tuple[Image | None, ...] = (images.get(Plane.COLOR) if has_color else None,)
@@ -69,12 +75,14 @@ class Layers:
                 else None,
             )
             pipeline = pipeline._replace(
-                program=measures.measuring(pipeline.program),
+                program=measures.measuring(pipeline.program, self._samples > 1),
                 blend=measures.unmasked(pipeline.blend),
             )
         if colors not in self._targets:
             tested = images.get(Plane.DEPTH_BUFFER), images.get(Plane.STENCIL)
-            self._targets[colors] = Target(*self._size, colors, *tested, views=self.views)
+            self._targets[colors] = Target(
+                *self._size, colors, *tested, views=self.views, samples=self._samples
+            )
         return draw._replace(pipeline=pipeline, target=self._targets[colors])
 
     def _first_clears(self, steps: list[tuple[Command, ViewDraw | None]]) -> Iterator[Clear]:
@@ -86,7 +94,7 @@ class Layers:
                 break
             if isinstance(command, Clear) and (command.rect, command.mask) == (whole, _EVERY_BIT):
                 cleared.add(command.image)
-        for plane, image in self.images.items():
+        for plane, image in self._images.items():
             if image not in cleared:
                 texel = _farthest(image.layout) if plane is Plane.DEPTH_BUFFER else (0,)
                 yield Clear(image, whole, texel, _EVERY_BIT)

@@ -23,13 +23,15 @@ CLIP_W: Stack = (0.0, 0.0, 0.0, 1.0)
 
 
 @lru_cache(maxsize=256)
-def measuring(program: Program) -> Program:
+def measuring(program: Program, multisampled: bool) -> Program:
+    # The centre of a pixel that is partly covered may lie off the surface, at any depth.
+    interpolation = Interpolation.SMOOTH_CENTROID if multisampled else Interpolation.SMOOTH
     first, slot = len(program.initial_uniforms) // 4, len(program.varyings)
     return replace(
         program,
         vertex=_with_depth_varying(program.vertex, first + FIRST_COEFFICIENT, slot),
         fragment=_with_outputs(program.fragment, first + LABEL_WORD, slot),
-        varyings=(*program.varyings, Interpolation.SMOOTH),
+        varyings=(*program.varyings, interpolation),
         initial_uniforms=program.initial_uniforms + bytes(4 * WORDS),
     )
 

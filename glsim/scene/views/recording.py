@@ -195,8 +195,6 @@ def first_color(target: Target) -> Image | None:
 
 
 def _check_framebuffer(target: Target) -> None:
-    if target.samples != 1:
-        raise Unsupported("A scene cannot be recorded in a multisampled framebuffer.")
     color = first_color(target)
     if color and color.layout not in (Layout.UNORM8, Layout.SRGB8):
         raise Unsupported(

@@ -126,7 +126,8 @@ class Scene:
 
     def _views_per_pass(self) -> int:
         recording = self._recorded
-        image = 4 * recording.framebuffer.width * recording.framebuffer.height
+        target = recording.framebuffer
+        image = 4 * target.width * target.height * target.samples
         uniforms = sum(len(each.draw.uniforms) + 4 * measures.WORDS for each in recording.draws)
         return max(min(IMAGE_BYTES // image, UNIFORM_BYTES // (uniforms or 1)), 1)
 
@@ -143,7 +144,7 @@ class Scene:
         for part in _split(views, self._views_per_pass()):
             layers = self._draw(backend, values, planes, part)
             for plane, array in zip(planes, arrays.values(), strict=True):
-                destination.copy(layers.images[plane], array, part.start - views.start)
+                destination.copy(layers.results[plane], array, part.start - views.start)
         return Views(views, arrays)
 
     def _draw(self, backend: Backend, values: Values, planes: list[Plane], views: range) -> Layers:
