@@ -1,16 +1,16 @@
 """The `glsim` command. Each subcommand is a module, which imports what is slow only as it runs."""
 
-import os
 from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
 from glsim.cli.demo import demo
 from glsim.cli.info import info
-from glsim.cli.messages import complain
+from glsim.cli.messages import complain, explain
+from glsim.cli.options import Misuse
 from glsim.cli.render import render
 from glsim.cli.trace import trace
-from glsim.errors import Error
+from glsim.cli.view import view
 
 FAILED = 1
 MISUSED = 2
@@ -25,7 +25,7 @@ app = App(
     suppress_keyboard_interrupt=False,
     result_action="return_value",
 )
-for command in (demo, render, trace, info):
+for command in (demo, render, view, trace, info):
     app.command(command)
 
 
@@ -33,27 +33,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command and returns its exit status. A failure is a sentence on stderr."""
     try:
         app(arguments)
-    except CycloptsError as error:
+    except (CycloptsError, Misuse) as error:
         complain(f"{error} See glsim --help.")
         return MISUSED
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
-        if os.environ.get("GLSIM_TRACEBACK"):
-            raise
-        complain(_explain(error))
+        complain(explain(error))
         return FAILED
     return 0
-
-
-def _explain(error: Exception) -> str:
-    match error:
-        case Error():
-            return str(error)
-        case MemoryError():
-            return "There is not enough memory. A smaller picture or model needs less."
-        case _:
-            return (
-                f"Unexpected {type(error).__name__}: {error}. "
-                "Set GLSIM_TRACEBACK=1 to see where it arose."
-            )

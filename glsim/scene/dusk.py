@@ -86,7 +86,8 @@ class Dusk:
 
     def camera(self, aspect: float) -> Orbit:
         distance = 7.9 * max(1.0, 1.7 / aspect)
-        return Orbit((0.0, 1.0, 0.0), distance, reach=1.1 * _HORIZON, pitch=4.5, field_of_view=32.0)
+        reach = 1.1 * _HORIZON
+        return Orbit((0.0, 1.0, 0.0), distance, reach, 0.0, 4.5, 32.0, lowest_pitch=0.0)
 
     def draw(self, width: int, height: int, camera: Orbit, time: float = 0.0) -> None:
         gl = self._gl

@@ -1,7 +1,7 @@
 """A camera that circles a target, with y up."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class Orbit:
     yaw: float = 0.0
     pitch: float = 0.0
     field_of_view: float = 30.0  # vertical
+    lowest_pitch: float = -90.0  # that `turned` goes to
 
     @property
     def eye(self) -> Vector:
@@ -43,6 +44,19 @@ class Orbit:
     def projection(self, aspect: float) -> Matrix:
         near = max(self.distance - self.reach, self.distance * _NEAREST)
         return matrices.perspective(self.field_of_view, aspect, near, self.distance + self.reach)
+
+    def turned(self, yaw: float, pitch: float) -> "Orbit":
+        pitch = min(max(self.pitch + pitch, self.lowest_pitch), 90.0)
+        return replace(self, yaw=(self.yaw + yaw) % 360.0, pitch=pitch)
+
+    def panned(self, right: float, up: float) -> "Orbit":
+        """Moves the target by shares of the picture's height. The reach grows to keep it true."""
+        height = 2.0 * self.distance * matrices.tangent(self.field_of_view / 2)
+        step = matrices.transform_point(
+            _turn(self.yaw, self.pitch), (right * height, up * height, 0.0)
+        )
+        x, y, z = (start + moved for start, moved in zip(self.target, step, strict=True))
+        return replace(self, target=(x, y, z), reach=self.reach + matrices.length(step))
 
 
 def framing(model: Model, aspect: float, yaw: float = 30.0, pitch: float = 20.0) -> Orbit:
