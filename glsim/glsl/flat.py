@@ -62,7 +62,7 @@ def unflatten(flat: Flat) -> Any:
     return values[-1]
 
 
-def _parts_of(kind: type) -> _Parts | None:
+def _parts_of(kind: type[Any]) -> _Parts | None:
     """None for a scalar."""
     if issubclass(kind, Enum):
         return lambda member: [member.name]

@@ -69,3 +69,10 @@ def test_the_offset_makes_the_disc_whole(run):
     runs = np.abs(np.diff(cured.astype(int), axis=1)).sum(axis=1)
     assert set(runs) == {0, 2}
     assert 0 < fighting.sum() < 0.8 * cured.sum()
+
+
+def test_the_manuals_example_draws_its_triangle(run):
+    manual = (EXAMPLES.parents[1] / "docs" / "meshes.md").read_text(encoding="utf-8")
+    exec(manual.split("```")[1].removeprefix("python"), {})
+    with Image.open("triangle.png") as picture:
+        assert picture.getpixel((320, 240)) == (204, 102, 0, 255)

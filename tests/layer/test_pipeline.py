@@ -18,7 +18,6 @@ from glsim import (
 )
 from glsim.errors import NoContext
 from glsim.gl.entry import current
-from glsim.pipeline.storage import Layout
 from tests.layer import props
 from tests.support import harness
 
@@ -191,10 +190,10 @@ def with_input(declaration, use):
             "stencil_test` .* `depth_format` is 'depth24'",
         ),
         (
-            {"blend": BlendState(**OVER), "color_formats": ["rgba8", Layout.INT32]},
+            {"blend": BlendState(**OVER), "color_formats": ["rgba8", "r32i"]},
             r"`blend.enabled` .* `color_formats\[1\]` .* holds integers",
         ),
-        ({"color_formats": [Layout.UINT8]}, r"`shader` writes floats .* `color_formats\[0\]`"),
+        ({"color_formats": ["rgba8ui"]}, r"`shader` writes floats .* `color_formats\[0\]`"),
         ({"layout": [VertexAttribute.position]}, "`shader` has the input `color`, which `layout`"),
         (
             {"shader": with_input("ivec4", "color")},

@@ -8,7 +8,7 @@ import pytest
 import glsim
 from glsim import BlendState, Mesh, Pipeline, RasterState, Shader, Texture, VertexAttribute, gl
 from tests.layer import props
-from tests.support import harness
+from tests.support import drawing, harness
 
 
 def test_a_shader_draws_under_the_contexts_state_and_a_pipeline_under_its_own(context):
@@ -107,3 +107,38 @@ def test_a_recording_gives_the_line_that_drew_a_mesh(context):
     (draw,) = frame.draws
     assert (draw.call, draw.file, draw.line) == ("Mesh.render", __file__, line)
     assert "fixed function" not in str(draw.describe())
+
+
+def test_a_mesh_obeys_conditional_rendering(context):
+    mesh, shader, query = props.screen(), props.tinted(), gl.glGenQueries(1)
+    for count, expected in ((0, 0), (6, 255)):
+        gl.glBeginQuery(gl.GL_SAMPLES_PASSED, query)
+        mesh.render(shader, count=count)
+        gl.glEndQuery(gl.GL_SAMPLES_PASSED)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        gl.glBeginConditionalRender(query, gl.GL_QUERY_WAIT)
+        mesh.render(shader)
+        gl.glEndConditionalRender()
+        assert (context.color() == expected).all()
+
+
+def test_a_uniform_block_reads_the_binding_point_that_it_is_given():
+    fragment = drawing.fragment("color = tint;", "layout(std140) uniform Look { vec4 tint; };")
+    shader = Shader(props.VERTEX, fragment)
+    with glsim.Context(1, 1, backend="reference") as context:
+        pipeline = Pipeline(shader, props.LAYOUT)
+        for point, shade in ((2, 0.2), (5, 0.4)):
+            gl.glBindBufferBase(gl.GL_UNIFORM_BUFFER, point, gl.glGenBuffers(1))
+            gl.glBufferData(gl.GL_UNIFORM_BUFFER, [shade] * 4, gl.GL_STATIC_DRAW)
+        for point, expected in ((2, 51), (5, 102)):
+            shader["Look"] = point
+            props.screen().render(pipeline)
+            assert (context.color() == expected).all()
+
+
+def test_a_scene_draws_a_mesh_in_each_view(context):
+    mesh, shader = props.screen(), props.tinted()
+    with glsim.Scene() as scene:
+        mesh.render(Pipeline(shader, mesh.layout))
+    views = scene.render({"tint": np.array([[0.2] * 4, [0.4] * 4])}, outputs=("color",))
+    assert np.unique(views.color.reshape(2, -1), axis=1).tolist() == [[51], [102]]

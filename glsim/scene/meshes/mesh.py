@@ -21,11 +21,17 @@ from glsim.scene.meshes.shader import Shader
 from glsim.state.draw import executable_for
 from glsim.state.machine import State
 from glsim.state.memo import remember
+from glsim.state.modes import Detour
 
 type _Range = tuple[int, int | None, int]  # first, count and instances
 
 _TOPOLOGIES: dict[object, Topology] = {
     spelling: each for each in PRIMITIVES for spelling in (each, each.name.lower())
+}
+_REFUSING = {
+    Detour.RENDER_MODE: "in a render mode other than GL_RENDER",
+    Detour.TRANSFORM_FEEDBACK: "during transform feedback",
+    Detour.PRIMITIVE_QUERY: "during a query of primitives",
 }
 
 
@@ -121,8 +127,8 @@ class Mesh:
         """
         state = current_state("Mesh.render")
         modes = state.immediate
-        if modes.stream.is_open or modes.recording or modes.capture is not None:
-            raise _wrong_mode(state)
+        if (state.detours or modes.stream.is_open or modes.recording) and not _may_draw(state):
+            return
         shader = shader or cast("Pipeline | None", state.pipeline)
         part = (first, count, instances)
         if isinstance(shader, Pipeline):
@@ -212,9 +218,13 @@ def _check_indices(indices: NDArray[Any], first: int, vertices: int, limit: str)
         )
 
 
-def _wrong_mode(state: State) -> Exception:
+def _may_draw(state: State) -> bool:
+    """False where GL's own draws are dropped too."""
     if state.immediate.stream.is_open:
-        return InvalidOperation("a mesh cannot be drawn between glBegin and glEnd.")
+        raise InvalidOperation("a mesh cannot be drawn between glBegin and glEnd.")
     if state.immediate.recording:
-        return Unsupported("A display list cannot hold a mesh's draw. Call glEndList first.")
-    return Unsupported("A mesh draws only in the render mode GL_RENDER.")
+        raise Unsupported("A display list cannot hold a mesh's draw. Call glEndList first.")
+    for detour, words in _REFUSING.items():
+        if detour in state.detours:
+            raise Unsupported(f"A mesh cannot be drawn {words}. Use OpenGL's draw calls.")
+    return not state.draws_nothing

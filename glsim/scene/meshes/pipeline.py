@@ -29,7 +29,7 @@ from glsim.scene.meshes.arguments import PRIMITIVES, Choice, canonical, choose
 from glsim.scene.meshes.conflicts import conflicts
 from glsim.scene.meshes.layout import VertexAttribute, offsets, to_layout, vertex_input
 from glsim.scene.meshes.shader import Shader
-from glsim.scene.meshes.targets import Format, TargetFormats, name_of, texture_layout
+from glsim.scene.meshes.targets import TargetFormats, name_of, texture_layout
 from glsim.scene.meshes.vertices import numbers
 from glsim.state.executable import Executable
 from glsim.state.fixed.features import Features, draw_features
@@ -62,12 +62,12 @@ class Pipeline:
     depth_stencil: DepthStencilState = field(default_factory=DepthStencilState.of)
     blend: BlendState = field(default_factory=BlendState.of)
     topology: Choice[Topology] = Topology.TRIANGLES
-    color_formats: Sequence[Format | None] = ("rgba8",)
+    color_formats: Sequence[str | None] = ("rgba8",)
     depth_format: str | None = "depth24_stencil8"
     samples: int = 1
     _: KW_ONLY
     polygon_offset: tuple[float, float] | None = None  # the factor and the units
-    texture_formats: Mapping[str, Format] = field(default_factory=dict)  # by sampler, if not rgba8
+    texture_formats: Mapping[str, str] = field(default_factory=dict)  # by sampler, if not rgba8
     compiled: "Compiled" = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -202,7 +202,7 @@ def _variant(user: Executable, raster: RasterState, topology: Topology) -> Execu
     return user if features == Features() else link_variant(user, features, ())
 
 
-def _texture_layouts(shader: Shader, formats: Mapping[str, Format]) -> list[Layout]:
+def _texture_layouts(shader: Shader, formats: Mapping[str, str]) -> list[Layout]:
     program = shader.executable.program
     samplers = {each.name: each for each in program.uniforms if isinstance(each.type, SamplerType)}
     layouts = [_usual_layout(sampler) for sampler in program.samplers]
@@ -211,7 +211,7 @@ def _texture_layouts(shader: Shader, formats: Mapping[str, Format]) -> list[Layo
             raise ValueError(f"`texture_formats` has `{name}`, but `shader` uses no such sampler.")
         first, count = samplers[name].offset, samplers[name].length or 1
         layout = texture_layout(format, f"texture_formats[{name!r}]")
-        if layout.holds_integers != layouts[first].holds_integers or layout is Layout.UINT:
+        if layout.holds_integers != layouts[first].holds_integers:
             raise ValueError(
                 f"`texture_formats` has {format!r} for `{name}`, but `shader` reads "
                 f"{program.samplers[first].kind.value}s there."

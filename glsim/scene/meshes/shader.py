@@ -1,6 +1,7 @@
 """A program with the values of its uniforms, which belongs to no context."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from struct import Struct
 from struct import error as StructError
@@ -9,13 +10,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from glsim.gl.introspection import type_name
+from glsim.gl.uniform_blocks import MAX_BINDINGS
 from glsim.glsl import CompiledShader, CompileError, Stage, compile_shader
 from glsim.glsl.ir import Kind
 from glsim.glsl.limits import MAX_COMBINED_TEXTURE_IMAGE_UNITS
 from glsim.glsl.program import Numeric, SamplerType, TextureTarget
 from glsim.pipeline.commands import Draw
 from glsim.pipeline.geometry import Geometry
-from glsim.pipeline.texture import TextureBinding
 from glsim.scene.meshes.arguments import whole_number
 from glsim.scene.meshes.texture import Texture
 from glsim.scene.meshes.vertices import fitted, numbers
@@ -29,22 +30,21 @@ _DTYPES = {Kind.FLOAT: "f", Kind.INT: "i", Kind.UINT: "I", Kind.BOOL: "I"}
 _PLAIN_2D = SamplerType(TextureTarget.TEXTURE_2D)
 # A sampler that has a Texture still needs a unit, which no sampler of another type may share.
 _LAST_UNIT = MAX_COMBINED_TEXTURE_IMAGE_UNITS - 1
-_TEXTURES = Draw._fields.index("textures")
 
 
-class _Vector(NamedTuple):
-    """A scalar or a vector, which needs no numpy."""
+class _Plain(NamedTuple):
+    """One scalar, vector or matrix, which `struct` packs faster than numpy would."""
 
     where: slice
-    pack: Any
-    is_scalar: bool
+    pack: Callable[..., bytes]
+    shape: tuple[int, ...]
 
 
 class Shader:
     """A vertex and a fragment shader, linked. `shader[name] = value` sets a uniform.
 
     A matrix is (rows, columns), as in `m @ p`, or flat in OpenGL's order. A sampler takes a
-    `Texture`, or the number of a texture unit.
+    `Texture`, or the number of a texture unit. A uniform block takes its binding point.
     """
 
     def __init__(self, vertex: str, fragment: str) -> None:
@@ -54,17 +54,17 @@ class Shader:
             name: executable.locations[location]
             for name, location in executable.location_names.items()
         }
-        self._vectors: dict[str, _Vector] = {}
+        self._plain: dict[str, _Plain] = {}
         self.samplers: dict[int, str] = {}  # the names, by index in `Program.samplers`
         for name, place in self._places.items():
             type = place.uniform.type
             if isinstance(type, SamplerType):
                 self.samplers[place.where.start] = name
-            elif type.columns == 1 and type.kind is not Kind.BOOL and not _is_array(name, place):
-                pack = Struct(f"<{type.rows}{_DTYPES[type.kind]}").pack
-                self._vectors[name] = _Vector(place.where, pack, type.rows == 1)
+            elif type.kind is not Kind.BOOL and not _is_array(name, place):
+                pack = Struct(f"<{type.rows * type.columns}{_DTYPES[type.kind]}").pack
+                self._plain[name] = _Plain(place.where, pack, _shape(type))
         self._unset = dict(self.samplers)
-        self._textures: tuple[TextureBinding | None, ...] = (None,) * len(executable.units)
+        self._textures: tuple[Any, ...] = (None,) * len(executable.units)  # None reads a unit
 
     @classmethod
     def from_files(cls, vertex: str | os.PathLike[str], fragment: str | os.PathLike[str]) -> Self:
@@ -80,16 +80,23 @@ class Shader:
         }
 
     def __contains__(self, name: str) -> bool:
-        return name in self._places
+        return name in self._places or name in self.executable.block_bindings
 
     def __setitem__(self, name: str, value: Any) -> None:
-        if vector := self._vectors.get(name):
-            where, pack, is_scalar = vector
+        if plain := self._plain.get(name):
+            where, pack, shape = plain
+            if isinstance(value, np.ndarray) and value.shape == shape:
+                items: Any = value.ravel("F").tolist()
+            else:
+                items = value if shape else (value,)
             try:
-                self.executable.values[where] = pack(value) if is_scalar else pack(*value)
+                self.executable.values[where] = pack(*items)
                 return
             except (StructError, TypeError, OverflowError):
                 pass  # the long way round says what is wrong
+        if name in (blocks := self.executable.block_bindings):
+            blocks[name] = whole_number(value, name, 0, MAX_BINDINGS - 1)
+            return
         place = self._places.get(name)
         if place is None:
             listed = ", ".join(self.uniforms) or "none"
@@ -131,16 +138,14 @@ class Shader:
         if self._unset:
             name = next(iter(self._unset.values()))
             raise ValueError(f"The sampler `{name}` has no texture. Set `shader[{name!r}]`.")
+        own = self._textures
+        if None not in own:
+            return make_draw(state, executable, geometry, own)
         draw = make_draw(state, executable, geometry)
-        if not (textures := self._textures):
+        if not any(own):
             return draw
-        if None in textures:
-            textures = tuple(
-                [own or bound for own, bound in zip(textures, draw.textures, strict=True)]
-            )
-        fields: list[object] = list(draw)
-        fields[_TEXTURES] = textures
-        return tuple.__new__(Draw, fields)  # `_replace` would cost as much as the rest of a draw
+        pairs = zip(own, draw.textures, strict=True)
+        return draw._replace(textures=tuple([texture or bound for texture, bound in pairs]))
 
 
 def _compile(stage: Stage, source: str) -> CompiledShader:
@@ -158,13 +163,16 @@ def _is_array(name: str, place: Location) -> bool:
     return place.uniform.length is not None and name == place.uniform.name
 
 
+def _shape(type: Numeric) -> tuple[int, ...]:
+    return tuple(side for side in (type.rows, type.columns) if side > 1)
+
+
 def _words(name: str, type: Numeric, length: int | None, value: object) -> bytes:
     """An array may be given only its first elements."""
-    array, rows, columns = numbers(value, name), type.rows, type.columns
-    wanted = (rows, columns) if columns > 1 else (rows,) if rows > 1 else ()
+    array, wanted = numbers(value, name), _shape(type)
     is_short = length is None or (array.ndim > 0 and len(array) <= length)
     shape = array.shape if length is None else array.shape[1:]
-    if not is_short or shape not in (wanted, (rows * columns,)):
+    if not is_short or shape not in (wanted, (type.rows * type.columns,)):
         raise ValueError(
             f"`{name}` is a {type_name(type)}{f'[{length}]' if length else ''}, which has the "
             f"shape {(length, *wanted) if length else wanted}, but the value has {array.shape}."

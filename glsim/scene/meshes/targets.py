@@ -1,4 +1,7 @@
-"""Formats by name, and whether a target has them. Formats that are stored alike are the same."""
+"""Formats, by the names of GL's internal formats in lower case, and whether a target has them.
+
+Formats that are stored alike are the same.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -6,8 +9,6 @@ from typing import NamedTuple
 from glsim.pipeline import formats
 from glsim.pipeline.limits import MAX_COLOR_TARGETS, MAX_SAMPLES
 from glsim.pipeline.storage import Image, Layout, Target
-
-type Format = str | Layout  # the name of one of GL's internal formats in lower case, without GL_
 
 FORMATS = {name.lower(): internal for name, internal in formats.FORMATS.items()}
 
@@ -24,21 +25,20 @@ _COLORS = {name: each.layout for name, each in FORMATS.items() if each.is_color}
 _TEXTURES = _DEPTHS | _COLORS
 
 # Several names share a layout. Messages use the plainest, which comes last here.
-_PLAINEST = ("rgba8", "rgba16", "rgba16f", "rgba32f", "rgba32i", "depth24")
-_NAMES = {_TEXTURES[name]: name for name in (*_TEXTURES, *_PLAINEST) if name in _TEXTURES}
+_RGBA = [name for name in _COLORS if name.startswith("rgba")]
+_PLAINEST = (*_RGBA, "rgb10_a2", "srgb8_alpha8", "rgba8", "rgba16")
+_NAMES = {_TEXTURES[name]: name for name in (*reversed(_TEXTURES), *_PLAINEST)}
 
 
 def name_of(layout: Layout | None) -> str:
-    return repr(_NAMES.get(layout, layout)) if layout is not None else "None"
+    return repr(_NAMES.get(layout, layout.name.lower())) if layout is not None else "None"
 
 
-def texture_layout(format: Format, argument: str) -> Layout:
+def texture_layout(format: str, argument: str) -> Layout:
     return _layout(_TEXTURES, format, argument)
 
 
-def _layout(table: Mapping[str, Layout], format: Format, argument: str) -> Layout:
-    if isinstance(format, Layout):
-        return format
+def _layout(table: Mapping[str, Layout], format: str, argument: str) -> Layout:
     if not isinstance(format, str) or format not in table:
         raise ValueError(
             f"`{argument}` is {format!r}, but must name a colour format as OpenGL does, in lower "
@@ -55,7 +55,7 @@ class TargetFormats(NamedTuple):
 
     @classmethod
     def declared(
-        cls, colors: tuple[Format | None, ...], depth_format: str | None, samples: int
+        cls, colors: tuple[str | None, ...], depth_format: str | None, samples: int
     ) -> "TargetFormats":
         if len(colors) > MAX_COLOR_TARGETS:
             raise ValueError(
