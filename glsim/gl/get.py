@@ -7,12 +7,13 @@ import numpy as np
 from glsim.gl import constants as c
 from glsim.gl.checks import bad_enum, check_core_enum, check_range, choose
 from glsim.gl.entry import entry
-from glsim.gl.memory import Data
+from glsim.gl.memory import Data, deliver
 from glsim.gl.registry import EXTENSION_NAMES
 from glsim.gl.tables import (
     CAPABILITIES,
     EXTENSIONS,
     INDEXED_QUERIES,
+    POINTERS,
     QUERIES,
     Capability,
     add_constants,
@@ -84,6 +85,14 @@ glGetBoolean, glGetInteger = glGetBooleanv, glGetIntegerv
 glGetFloat, glGetDouble = glGetFloatv, glGetDoublev
 
 
+@entry()
+def glGetPointerv(state: State, pname: int, params: Data = None) -> Any:
+    """An address, or an offset into a buffer object."""
+    if state.core:
+        check_core_enum(pname, "pname")
+    return deliver([choose(POINTERS, pname, "pname")(state)], np.uintp, params)
+
+
 def _extensions(state: State) -> list[str]:
     return sorted(set(EXTENSIONS).union(() if state.core else EXTENSION_NAMES))
 
@@ -131,6 +140,9 @@ add_constants(
         c.GL_MAX_FRAGMENT_INPUT_COMPONENTS: limits.MAX_VARYING_COMPONENTS,
         c.GL_MAX_VERTEX_UNIFORM_COMPONENTS: limits.MAX_UNIFORM_COMPONENTS,
         c.GL_MAX_FRAGMENT_UNIFORM_COMPONENTS: limits.MAX_UNIFORM_COMPONENTS,
+        c.GL_MAX_VERTEX_UNIFORM_VECTORS: limits.MAX_UNIFORM_COMPONENTS // 4,
+        c.GL_MAX_FRAGMENT_UNIFORM_VECTORS: limits.MAX_UNIFORM_COMPONENTS // 4,
+        c.GL_MAX_VARYING_VECTORS: limits.MAX_VARYING_COMPONENTS // 4,
         c.GL_MIN_PROGRAM_TEXEL_OFFSET: limits.MIN_PROGRAM_TEXEL_OFFSET,
         c.GL_MAX_PROGRAM_TEXEL_OFFSET: limits.MAX_PROGRAM_TEXEL_OFFSET,
     }

@@ -39,6 +39,7 @@ class Attributes(NamedTuple):
 
 QUERIES: dict[int, Callable[[State], Value]] = {}
 INDEXED_QUERIES: dict[int, tuple[int, Callable[[State, int], Value]]] = {}  # with their counts
+POINTERS: dict[int, Callable[[State], int]] = {}  # for glGetPointerv
 CAPABILITIES: dict[int, Capability] = {}
 EXTENSIONS: list[str] = []
 SERVER_ATTRIBUTES: list[Attributes] = []

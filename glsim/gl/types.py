@@ -14,4 +14,7 @@ GLuint64 = ctypes.c_uint64
 GLintptr = GLsizeiptr = ctypes.c_ssize_t
 GLfloat = GLclampf = ctypes.c_float
 GLdouble = GLclampd = ctypes.c_double
-GLvoidp = ctypes.c_void_p
+GLvoidp = GLsync = ctypes.c_void_p
+GLDEBUGPROC = ctypes.CFUNCTYPE(
+    None, GLenum, GLenum, GLuint, GLenum, GLsizei, ctypes.c_char_p, ctypes.c_void_p
+)

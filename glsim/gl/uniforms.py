@@ -23,7 +23,7 @@ from glsim.state.machine import State
 _DTYPES = {Kind.FLOAT: "f", Kind.INT: "i", Kind.UINT: "I", Kind.BOOL: "I"}
 
 
-class _Setter:
+class Setter:
     """The spellings of glUniform* for one type."""
 
     __slots__ = ("dtype", "pack", "signature", "size", "type")
@@ -35,53 +35,56 @@ class _Setter:
         self.pack = Struct(f"<{rows}{_DTYPES[kind]}").pack
 
     def floats_1(self, state: State, location: int, v0: float) -> None:
-        self._set_scalars(state, location, (v0,))
+        self.set_scalars(state.executable, location, (v0,))
 
     def floats_2(self, state: State, location: int, v0: float, v1: float) -> None:
-        self._set_scalars(state, location, (v0, v1))
+        self.set_scalars(state.executable, location, (v0, v1))
 
     def floats_3(self, state: State, location: int, v0: float, v1: float, v2: float) -> None:
-        self._set_scalars(state, location, (v0, v1, v2))
+        self.set_scalars(state.executable, location, (v0, v1, v2))
 
     def floats_4(
         self, state: State, location: int, v0: float, v1: float, v2: float, v3: float
     ) -> None:
-        self._set_scalars(state, location, (v0, v1, v2, v3))
+        self.set_scalars(state.executable, location, (v0, v1, v2, v3))
 
     def ints_1(self, state: State, location: int, v0: int) -> None:
-        self._set_scalars(state, location, (v0,))
+        self.set_scalars(state.executable, location, (v0,))
 
     def ints_2(self, state: State, location: int, v0: int, v1: int) -> None:
-        self._set_scalars(state, location, (v0, v1))
+        self.set_scalars(state.executable, location, (v0, v1))
 
     def ints_3(self, state: State, location: int, v0: int, v1: int, v2: int) -> None:
-        self._set_scalars(state, location, (v0, v1, v2))
+        self.set_scalars(state.executable, location, (v0, v1, v2))
 
     def ints_4(self, state: State, location: int, v0: int, v1: int, v2: int, v3: int) -> None:
-        self._set_scalars(state, location, (v0, v1, v2, v3))
+        self.set_scalars(state.executable, location, (v0, v1, v2, v3))
 
     def vectors(self, state: State, location: int, count: int, value: Data) -> None:
-        self._store(state, location, count, self._bytes(value, count))
+        self.store(state.executable, location, count, self.to_bytes(value, count))
 
     def matrices(
         self, state: State, location: int, count: int, transpose: int, value: Data
     ) -> None:
-        data = self._bytes(value, count)
-        if transpose:
-            # Reading rows of the given matrices as columns is a matter of strides.
-            rows, columns = self.type.rows, self.type.columns
-            strides = (self.size, 4, 4 * columns)
-            data = np.ndarray((count, columns, rows), self.dtype, data, 0, strides).tobytes()
-        self._store(state, location, count, data)
+        data = self.to_bytes(value, count)
+        self.store(state.executable, location, count, self.transposed(data) if transpose else data)
 
-    def _bytes(self, value: Data, count: int) -> bytes:
+    def transposed(self, data: bytes) -> bytes:
+        """Reading rows of the given matrices as columns is a matter of strides."""
+        rows, columns = self.type.rows, self.type.columns
+        shape, strides = (len(data) // self.size, columns, rows), (self.size, 4, 4 * columns)
+        return np.ndarray(shape, self.dtype, data, 0, strides).tobytes()
+
+    def to_bytes(self, value: Data, count: int) -> bytes:
         size = count * self.size
         if type(value) is np.ndarray and value.dtype is self.dtype and value.nbytes == size:
             return value.tobytes()
         check_sizes(count=count)
         return as_numbers(value, "value", size // 4, self.dtype).tobytes()
 
-    def _set_scalars(self, state: State, location: int, values: tuple[Any, ...]) -> None:
+    def set_scalars(
+        self, executable: Executable | None, location: int, values: tuple[Any, ...]
+    ) -> None:
         try:
             data = self.pack(*values)
         except (OverflowError, StructError):  # as in C, floats become infinite and integers wrap
@@ -89,10 +92,9 @@ class _Setter:
                 data = to_floats(np.array(values)).tobytes()
             else:
                 data = np.array([value & 0xFFFFFFFF for value in values], np.uint32).tobytes()
-        self._store(state, location, 1, data)
+        self.store(executable, location, 1, data)
 
-    def _store(self, state: State, location: int, count: int, data: bytes) -> None:
-        executable = state.executable
+    def store(self, executable: Executable | None, location: int, count: int, data: bytes) -> None:
         if executable is None:
             raise InvalidOperation("no program is in use. Call glUseProgram first.")
         place = executable.locations.get(location)
@@ -147,39 +149,39 @@ def _uniform(suffix: str) -> Decorator:
     return entry(f"glUniform{suffix}", listable=True)
 
 
-glUniform1f = _uniform("1f")(_Setter(Kind.FLOAT, 1).floats_1)
-glUniform2f = _uniform("2f")(_Setter(Kind.FLOAT, 2).floats_2)
-glUniform3f = _uniform("3f")(_Setter(Kind.FLOAT, 3).floats_3)
-glUniform4f = _uniform("4f")(_Setter(Kind.FLOAT, 4).floats_4)
-glUniform1fv = _uniform("1fv")(_Setter(Kind.FLOAT, 1).vectors)
-glUniform2fv = _uniform("2fv")(_Setter(Kind.FLOAT, 2).vectors)
-glUniform3fv = _uniform("3fv")(_Setter(Kind.FLOAT, 3).vectors)
-glUniform4fv = _uniform("4fv")(_Setter(Kind.FLOAT, 4).vectors)
-glUniform1i = _uniform("1i")(_Setter(Kind.INT, 1).ints_1)
-glUniform2i = _uniform("2i")(_Setter(Kind.INT, 2).ints_2)
-glUniform3i = _uniform("3i")(_Setter(Kind.INT, 3).ints_3)
-glUniform4i = _uniform("4i")(_Setter(Kind.INT, 4).ints_4)
-glUniform1iv = _uniform("1iv")(_Setter(Kind.INT, 1).vectors)
-glUniform2iv = _uniform("2iv")(_Setter(Kind.INT, 2).vectors)
-glUniform3iv = _uniform("3iv")(_Setter(Kind.INT, 3).vectors)
-glUniform4iv = _uniform("4iv")(_Setter(Kind.INT, 4).vectors)
-glUniform1ui = _uniform("1ui")(_Setter(Kind.UINT, 1).ints_1)
-glUniform2ui = _uniform("2ui")(_Setter(Kind.UINT, 2).ints_2)
-glUniform3ui = _uniform("3ui")(_Setter(Kind.UINT, 3).ints_3)
-glUniform4ui = _uniform("4ui")(_Setter(Kind.UINT, 4).ints_4)
-glUniform1uiv = _uniform("1uiv")(_Setter(Kind.UINT, 1).vectors)
-glUniform2uiv = _uniform("2uiv")(_Setter(Kind.UINT, 2).vectors)
-glUniform3uiv = _uniform("3uiv")(_Setter(Kind.UINT, 3).vectors)
-glUniform4uiv = _uniform("4uiv")(_Setter(Kind.UINT, 4).vectors)
-glUniformMatrix2fv = _uniform("Matrix2fv")(_Setter(Kind.FLOAT, 2, 2).matrices)
-glUniformMatrix2x3fv = _uniform("Matrix2x3fv")(_Setter(Kind.FLOAT, 3, 2).matrices)
-glUniformMatrix2x4fv = _uniform("Matrix2x4fv")(_Setter(Kind.FLOAT, 4, 2).matrices)
-glUniformMatrix3x2fv = _uniform("Matrix3x2fv")(_Setter(Kind.FLOAT, 2, 3).matrices)
-glUniformMatrix3fv = _uniform("Matrix3fv")(_Setter(Kind.FLOAT, 3, 3).matrices)
-glUniformMatrix3x4fv = _uniform("Matrix3x4fv")(_Setter(Kind.FLOAT, 4, 3).matrices)
-glUniformMatrix4x2fv = _uniform("Matrix4x2fv")(_Setter(Kind.FLOAT, 2, 4).matrices)
-glUniformMatrix4x3fv = _uniform("Matrix4x3fv")(_Setter(Kind.FLOAT, 3, 4).matrices)
-glUniformMatrix4fv = _uniform("Matrix4fv")(_Setter(Kind.FLOAT, 4, 4).matrices)
+glUniform1f = _uniform("1f")(Setter(Kind.FLOAT, 1).floats_1)
+glUniform2f = _uniform("2f")(Setter(Kind.FLOAT, 2).floats_2)
+glUniform3f = _uniform("3f")(Setter(Kind.FLOAT, 3).floats_3)
+glUniform4f = _uniform("4f")(Setter(Kind.FLOAT, 4).floats_4)
+glUniform1fv = _uniform("1fv")(Setter(Kind.FLOAT, 1).vectors)
+glUniform2fv = _uniform("2fv")(Setter(Kind.FLOAT, 2).vectors)
+glUniform3fv = _uniform("3fv")(Setter(Kind.FLOAT, 3).vectors)
+glUniform4fv = _uniform("4fv")(Setter(Kind.FLOAT, 4).vectors)
+glUniform1i = _uniform("1i")(Setter(Kind.INT, 1).ints_1)
+glUniform2i = _uniform("2i")(Setter(Kind.INT, 2).ints_2)
+glUniform3i = _uniform("3i")(Setter(Kind.INT, 3).ints_3)
+glUniform4i = _uniform("4i")(Setter(Kind.INT, 4).ints_4)
+glUniform1iv = _uniform("1iv")(Setter(Kind.INT, 1).vectors)
+glUniform2iv = _uniform("2iv")(Setter(Kind.INT, 2).vectors)
+glUniform3iv = _uniform("3iv")(Setter(Kind.INT, 3).vectors)
+glUniform4iv = _uniform("4iv")(Setter(Kind.INT, 4).vectors)
+glUniform1ui = _uniform("1ui")(Setter(Kind.UINT, 1).ints_1)
+glUniform2ui = _uniform("2ui")(Setter(Kind.UINT, 2).ints_2)
+glUniform3ui = _uniform("3ui")(Setter(Kind.UINT, 3).ints_3)
+glUniform4ui = _uniform("4ui")(Setter(Kind.UINT, 4).ints_4)
+glUniform1uiv = _uniform("1uiv")(Setter(Kind.UINT, 1).vectors)
+glUniform2uiv = _uniform("2uiv")(Setter(Kind.UINT, 2).vectors)
+glUniform3uiv = _uniform("3uiv")(Setter(Kind.UINT, 3).vectors)
+glUniform4uiv = _uniform("4uiv")(Setter(Kind.UINT, 4).vectors)
+glUniformMatrix2fv = _uniform("Matrix2fv")(Setter(Kind.FLOAT, 2, 2).matrices)
+glUniformMatrix2x3fv = _uniform("Matrix2x3fv")(Setter(Kind.FLOAT, 3, 2).matrices)
+glUniformMatrix2x4fv = _uniform("Matrix2x4fv")(Setter(Kind.FLOAT, 4, 2).matrices)
+glUniformMatrix3x2fv = _uniform("Matrix3x2fv")(Setter(Kind.FLOAT, 2, 3).matrices)
+glUniformMatrix3fv = _uniform("Matrix3fv")(Setter(Kind.FLOAT, 3, 3).matrices)
+glUniformMatrix3x4fv = _uniform("Matrix3x4fv")(Setter(Kind.FLOAT, 4, 3).matrices)
+glUniformMatrix4x2fv = _uniform("Matrix4x2fv")(Setter(Kind.FLOAT, 2, 4).matrices)
+glUniformMatrix4x3fv = _uniform("Matrix4x3fv")(Setter(Kind.FLOAT, 3, 4).matrices)
+glUniformMatrix4fv = _uniform("Matrix4fv")(Setter(Kind.FLOAT, 4, 4).matrices)
 
 
 class _UniformGetter:

@@ -195,5 +195,12 @@ def _restore(state: State, saved: _Saved) -> None:
 
 add_attributes(c.GL_CLIENT_VERTEX_ARRAY_BIT, _save, _restore, client=True)
 add_queries({c.GL_VERTEX_ARRAY_BINDING: lambda state: state.vertex_array.name})
-EXTENSIONS.append("GL_ARB_vertex_array_object")
-EXTENSIONS.append("GL_ARB_half_float_vertex")
+EXTENSIONS.extend(
+    [
+        "GL_ARB_half_float_vertex",
+        "GL_ARB_instanced_arrays",
+        "GL_ARB_vertex_array_bgra",
+        "GL_ARB_vertex_array_object",
+        "GL_ARB_vertex_type_2_10_10_10_rev",
+    ]
+)

@@ -8,12 +8,13 @@ MAX_NAMES_PER_CALL = 1 << 20
 class Names[T]:
     """A name is reserved by glGen*, and gets its object when it is first bound."""
 
-    __slots__ = ("_last", "noun", "objects", "reserved")
+    __slots__ = ("_last", "labels", "noun", "objects", "reserved")
 
     def __init__(self, noun: str) -> None:
         self.noun = noun
         self.objects: dict[int, T] = {}
         self.reserved: set[int] = set()
+        self.labels: dict[int, str] = {}
         self._last = 0
 
     def generate(self, count: int) -> list[int]:
@@ -35,4 +36,5 @@ class Names[T]:
 
     def remove(self, name: int) -> T | None:
         self.reserved.discard(name)
+        self.labels.pop(name, None)
         return self.objects.pop(name, None)

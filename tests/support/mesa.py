@@ -33,8 +33,8 @@ def _display():
 
 
 @contextmanager
-def mesa_context(width, height):
-    """A new compatibility context, as `OpenGL.GL`. Whatever was current is put back afterwards."""
+def mesa_context(width, height, core=False):
+    """A new context, as `OpenGL.GL`. Whatever was current is put back afterwards."""
     display, config = _display()
     EGL.eglBindAPI(EGL.EGL_OPENGL_API)
     previous = (
@@ -45,7 +45,8 @@ def mesa_context(width, height):
     )
     size = _attributes(EGL.EGL_WIDTH, width, EGL.EGL_HEIGHT, height)
     surface = EGL.eglCreatePbufferSurface(display, config, size)
-    context = EGL.eglCreateContext(display, config, EGL.EGL_NO_CONTEXT, None)
+    version = _attributes(EGL.EGL_CONTEXT_MAJOR_VERSION, 3, EGL.EGL_CONTEXT_MINOR_VERSION, 3)
+    context = EGL.eglCreateContext(display, config, EGL.EGL_NO_CONTEXT, version if core else None)
     EGL.eglMakeCurrent(display, surface, surface, context)
     try:
         yield GL

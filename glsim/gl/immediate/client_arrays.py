@@ -12,14 +12,15 @@ from glsim.gl import constants as c
 from glsim.gl.checks import bad_enum, check_range, check_sizes, choose, constant, to_enum
 from glsim.gl.entry import entry
 from glsim.gl.immediate.spellings import texture_unit, unpack_word
-from glsim.gl.memory import Data, address_of, as_bytes, deliver
-from glsim.gl.tables import add_capability, add_field_attributes, add_queries
+from glsim.gl.memory import Data, address_of, as_bytes
+from glsim.gl.tables import POINTERS, add_capability, add_field_attributes, add_queries
 from glsim.gl.vertex_arrays import enable_array, find_source, set_pointer
 from glsim.pipeline.geometry import ComponentType, Conversion
 from glsim.state import vertex_arrays as at
 from glsim.state.buffers import BufferObject, ClientMemory
 from glsim.state.dispatch import Effect
 from glsim.state.geometry import read_element
+from glsim.state.immediate.blocks import restart
 from glsim.state.immediate.current import add_vertex, set_current, set_floats
 from glsim.state.machine import State
 from glsim.state.vertex_arrays import COMPONENT_DTYPES, PACKED_TYPES, Attribute, Pointer
@@ -164,6 +165,9 @@ def _element(location: int, attribute: Attribute, index: int) -> list[Any]:
 
 @entry(listable=True, in_primitive=True, effect=Effect.VERTEX)
 def glArrayElement(state: State, i: int) -> None:
+    if i & 0xFFFF_FFFF == state.active_restart_index:
+        restart(state)
+        return
     check_range(i, 0, 2**31 - 1, "i")
     enabled = {key: each for key, each in state.vertex_array.attributes.items() if each.enabled}
     elements = {location: _element(location, each, i) for location, each in enabled.items()}
@@ -184,18 +188,14 @@ def _address(buffer: Data) -> int:
     return address_of(buffer) or int(as_bytes(buffer, "buffer", None).ctypes.data)
 
 
-@entry()
-def glGetPointerv(state: State, pname: int, params: Data = None) -> Any:
-    """An address, or an offset into a buffer object."""
-    found = {
-        c.GL_SELECTION_BUFFER_POINTER: _address(state.immediate.selection.buffer),
-        c.GL_FEEDBACK_BUFFER_POINTER: _address(state.immediate.feedback.buffer),
-    }
-    for array in _ALL:
-        source, offset, *_ = array.attribute(state).pointer
-        start = source.start if isinstance(source, ClientMemory) else 0
-        found[constant(f"{array.name}_ARRAY_POINTER")] = start + offset
-    return deliver([choose(found, pname, "pname")], np.uintp, params)
+def _pointer(array: _Array, state: State) -> int:
+    source, offset, *_ = array.attribute(state).pointer
+    return offset + (source.start if isinstance(source, ClientMemory) else 0)
+
+
+POINTERS[c.GL_SELECTION_BUFFER_POINTER] = lambda state: _address(state.immediate.selection.buffer)
+POINTERS[c.GL_FEEDBACK_BUFFER_POINTER] = lambda state: _address(state.immediate.feedback.buffer)
+POINTERS.update({constant(f"{each.name}_ARRAY_POINTER"): partial(_pointer, each) for each in _ALL})
 
 
 def _size(array: _Array, pointer: Pointer) -> int:

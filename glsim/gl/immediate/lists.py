@@ -41,12 +41,20 @@ def _record_calls(item: Entry, inner: Handler) -> Handler:
     def per_vertex(state: State, *arguments: Any) -> Any:
         recording = state.immediate.recording
         assert recording
-        recording.scratch.vertex_array = state.vertex_array  # for glArrayElement
         try:
             item.handler(recording.scratch, *arguments)
         except GLError as error:
             recording.hold(item.name, error)
         return inner(state, *arguments) if recording.executes else None
+
+    def element(state: State, i: int) -> Any:
+        recording = state.immediate.recording
+        assert recording
+        if i & 0xFFFF_FFFF != state.active_restart_index:
+            recording.scratch.vertex_array = state.vertex_array
+            return per_vertex(state, i)
+        recording.restart()
+        return inner(state, i) if recording.executes else None
 
     def other(state: State, *arguments: Any) -> Any:
         recording = state.immediate.recording
@@ -61,6 +69,8 @@ def _record_calls(item: Entry, inner: Handler) -> Handler:
             recording.hold(item.name, error)
         return inner(state, *arguments) if recording.executes else None
 
+    if item.name == "glArrayElement":
+        return element
     return inner if not item.listable else per_vertex if item.effect is Effect.VERTEX else other
 
 

@@ -59,6 +59,14 @@ def end(state: State) -> None:
     queue.charge(_VERTEX_BYTES * (last - stream.first))
 
 
+def restart(state: State) -> None:
+    """Primitive restart, which means nothing outside a block."""
+    stream = state.immediate.stream
+    if stream.is_open:
+        end(state)
+        begin(state, stream.topology)
+
+
 def _find_run(state: State, stream: Stream) -> Run:
     """The last run, if the calls since it left the state as it was, or else a new one."""
     topology, first, queue = stream.topology, stream.first, state.queue

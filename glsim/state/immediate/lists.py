@@ -20,6 +20,7 @@ class Step(NamedTuple):
 @dataclass(slots=True, eq=False)
 class DisplayLists:
     steps: dict[int, list[Step]] = field(default_factory=dict)  # by name
+    labels: dict[int, str] = field(default_factory=dict)
     base: int = 0
     depth: int = 0  # how many lists are running
     _last: int = 0
@@ -41,6 +42,7 @@ class DisplayLists:
         for name in names if len(names) < len(self.steps) else list(self.steps):
             if name in names:
                 self.steps.pop(name, None)
+                self.labels.pop(name, None)
 
 
 _EMPTY: list[Step] = []

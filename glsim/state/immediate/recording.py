@@ -13,7 +13,7 @@ from typing import NoReturn
 from glsim.errors import CallError
 from glsim.pipeline.geometry import Topology
 from glsim.state.immediate.assembly import FAMILIES, Block
-from glsim.state.immediate.blocks import begin, end, inside_block
+from glsim.state.immediate.blocks import begin, end, inside_block, restart
 from glsim.state.immediate.current import outside_block, set_current, set_material
 from glsim.state.immediate.group import Immediate
 from glsim.state.immediate.lists import MAX_LIST_NESTING, Step
@@ -39,11 +39,12 @@ class Recording:
         self.name, self.executes = name, executes
         self.scratch = copy(state)
         self.scratch.immediate = Immediate()
+        self.scratch.active_restart_index = None  # `restart` is called instead
         self.in_block = False
         self._steps: list[Step] = []
-        self._restart()
+        self._new_stream()
 
-    def _restart(self) -> None:
+    def _new_stream(self) -> None:
         stream = self._stream = self.scratch.immediate.stream = Stream()
         stream.is_open = True  # the glBegin may be another list's
         self.scratch.current_values = _Unset()
@@ -70,6 +71,13 @@ class Recording:
             self._blocks.append((self._topology, count))
         self._end, self._topology = self._end + count, None
 
+    def restart(self) -> None:
+        if (topology := self._topology) is None:
+            self.add(Step("glArrayElement", True, restart))
+        else:
+            self.end()
+            self.begin(topology)
+
     def add(self, step: Step) -> None:
         self._cut()
         self._steps.append(step)
@@ -93,7 +101,7 @@ class Recording:
         rest = (stream.positions[self._end :], _changes_from(stream, self._end))
         if any(rest):
             self._steps.append(Step("glVertex", True, _add_to_stream, rest))
-        self._restart()
+        self._new_stream()
 
 
 def _parts(stream: Stream, blocks: list[Block]) -> Iterator[_Part]:
