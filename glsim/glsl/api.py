@@ -11,13 +11,12 @@ from typing import Any
 from glsim.glsl import cache, limits
 from glsim.glsl.diagnostics import START, CompileError, LinkError
 from glsim.glsl.language import EXTENSIONS, Options
-from glsim.glsl.program import FeedbackNames, Program, Stage
+from glsim.glsl.program import NO_FEEDBACK, FeedbackNames, Program, Stage
 from glsim.glsl.tree import CompiledShader
 
 type _Locations = tuple[tuple[str, int], ...]
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
-_NO_FEEDBACK = FeedbackNames()
 _FRAMES_PER_LEVEL = 16
 _LOCK = threading.RLock()
 
@@ -75,7 +74,7 @@ def link(
     *,
     attribute_locations: Mapping[str, int] = _NONE,
     output_locations: Mapping[str, int] = _NONE,
-    feedback: FeedbackNames = _NO_FEEDBACK,
+    feedback: FeedbackNames = NO_FEEDBACK,
 ) -> Program:
     """Joins vertex shaders, fragment shaders and any geometry shaders, or raises `LinkError`."""
     options = (tuple(attribute_locations.items()), tuple(output_locations.items()), feedback)

@@ -42,3 +42,4 @@ BUILTIN_ATTRIBUTE_LOCATIONS = {
     "__edge_flag_in": 28,
     **{f"__material_in{index}": 29 + index for index in range(10)},
 }
+FIRST_INSTANCE_LOCATION = 63  # where `Program.vertex_alone` reads a number to add to gl_InstanceID

@@ -151,6 +151,9 @@ class FeedbackNames(NamedTuple):
     separate: bool = False
 
 
+NO_FEEDBACK = FeedbackNames()
+
+
 @dataclass(frozen=True, slots=True)
 class Captured:
     """An output for transform feedback. `words` are its places in a vertex of the last stage."""
@@ -165,6 +168,10 @@ class Captured:
 class Feedback:
     varyings: tuple[Captured, ...] = ()
     separate: bool = False
+
+    @property
+    def names(self) -> FeedbackNames:
+        return FeedbackNames(tuple(varying.name for varying in self.varyings), self.separate)
 
     @property
     def buffers(self) -> list[tuple[int, ...]]:

@@ -1,9 +1,9 @@
 """Sends vertices where the state's detours lead."""
 
-from glsim.errors import Unsupported
 from glsim.state.immediate.capturing import capture_vertices
 from glsim.state.machine import State
 from glsim.state.modes import Detour, Vertices
+from glsim.state.stages.draw import draw_in_stages
 
 
 def take_detour(state: State, vertices: Vertices) -> None:
@@ -13,4 +13,4 @@ def take_detour(state: State, vertices: Vertices) -> None:
     if Detour.RENDER_MODE in state.detours:
         capture_vertices(state, vertices)
         return
-    raise Unsupported("glsim cannot draw primitives with adjacency.")
+    draw_in_stages(state, vertices)

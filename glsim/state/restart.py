@@ -68,9 +68,8 @@ def join_runs(whole: Geometry, sizes: Sequence[int], first_provokes: bool) -> li
         topology, corners = Topology.QUADS, corners.reshape(-1, 6)[:, [0, 1, 4, 5]]
     elif whole.topology is Topology.QUAD_STRIP:
         topology, corners = Topology.QUADS, corners.reshape(-1, 6)[:, [3, 0, 1, 2]]
-    elif first_provokes and topology is Topology.TRIANGLES:
-        turned = (primitives.first_provoking[:, None] + np.arange(3)) % 3
-        corners = np.take_along_axis(corners, turned, axis=1)
+    else:
+        corners = primitives.ordered(first_provokes)
     if not corners.size:
         return []
     values = np.frombuffer(whole.indices.buffer.initial, f"u{whole.indices.size}")

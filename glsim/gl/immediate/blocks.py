@@ -13,6 +13,7 @@ from glsim.state.immediate.meshes import Drawing
 from glsim.state.immediate.recording import Recording
 from glsim.state.machine import State
 from glsim.state.modes import MODES
+from glsim.state.stages.draw import check_mode
 
 
 def _recording(state: State) -> Recording:
@@ -28,6 +29,8 @@ def _record_begin(state: State, mode: int) -> None:
 def glBegin(state: State, mode: int) -> None:
     if mode not in MODES:
         raise bad_enum(mode, "mode")
+    if state.detours:
+        check_mode(state, MODES[mode])
     begin(state, MODES[mode])
 
 

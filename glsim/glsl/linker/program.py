@@ -15,7 +15,7 @@ from glsim.glsl.linker.geometry import (
     pass_through_unit,
 )
 from glsim.glsl.linker.ports import place_attributes, place_outputs
-from glsim.glsl.linker.stages import FragmentLowering, VertexLowering
+from glsim.glsl.linker.stages import FragmentLowering, VertexAloneLowering, VertexLowering
 from glsim.glsl.linker.uniforms import UniformSpace, sampler_type
 from glsim.glsl.linker.unit import Unit
 from glsim.glsl.linker.varyings import Component, Matcher, Row
@@ -100,16 +100,16 @@ class _Linker:
         _check_components(varyings, self.fragment)
         if self.geometry:
             return self._lower_geometry(self.geometry, fragment, varyings)
-        vertex = self._lower_vertex(varyings)
+        vertex = VertexLowering(self.vertex, *shared, self.attributes, varyings).run()
         if not self.captured:
             return _Lowered(fragment, varyings, vertex)
         row = Row(self.vertex)
         captured = place_captured(self.captured, row)
-        return _Lowered(fragment, varyings, vertex, self._lower_vertex(row.varyings), captured)
+        return _Lowered(fragment, varyings, vertex, self._lower_alone(row), captured)
 
-    def _lower_vertex(self, varyings: Sequence[Component]) -> ir.Shader:
+    def _lower_alone(self, row: Row) -> ir.Shader:
         shared = self.uniforms, self.large
-        return VertexLowering(self.vertex, *shared, self.attributes, varyings).run()
+        return VertexAloneLowering(self.vertex, *shared, self.attributes, row.varyings).run()
 
     def _lower_geometry(
         self, unit: Unit, fragment: ir.Shader, varyings: list[Component]
@@ -122,7 +122,7 @@ class _Linker:
         lowering = GeometryLowering(unit, *shared, self.layout, self.geometry_inputs, emitted)
         geometry = lowering.run_on(given)
         _check_components(given.varyings, unit)
-        first = self._lower_vertex(given.varyings)
+        first = self._lower_alone(given)
         return _Lowered(fragment, varyings, last, first, captured, geometry, layer)
 
     def package(self, lowered: _Lowered, sources: tuple[tuple[Stage, str], ...]) -> Program:
@@ -139,6 +139,7 @@ class _Linker:
             outputs=tuple(self.outputs.values()),
             blocks=tuple(uniforms.blocks),
             sources=sources,
+            feedback=Feedback(lowered.captured, self.separate),
         )
         if not lowered.vertex_alone:
             return program
@@ -149,7 +150,6 @@ class _Linker:
             program,
             vertex_alone=_alone(program, lowered.vertex_alone),
             geometry=geometry,
-            feedback=Feedback(lowered.captured, self.separate),
         )
 
 

@@ -192,6 +192,17 @@ class VertexLowering(StageLowering):
         return vertex_outputs(self.vertex_words(self._varyings)) | self.optional_outputs()
 
 
+class VertexAloneLowering(VertexLowering):
+    """It can run any range of a draw's instances."""
+
+    def _system(self, kind: Kind, system: System) -> Operand:
+        value = super()._system(kind, system)
+        if system is not System.INSTANCE_ID:
+            return value
+        first = self.read_input(kind, 4 * limits.FIRST_INSTANCE_LOCATION)
+        return self.builder.op(Op.ADD, kind, first, value)
+
+
 class FragmentLowering(StageLowering):
     """Its `ReadInput`s number `_components`, until it is known which of them survive."""
 

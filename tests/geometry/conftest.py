@@ -1,0 +1,1 @@
+from tests.gl.conftest import core, either  # noqa: F401
