@@ -5,6 +5,7 @@
 //   DEPTH   lowers a pixel's depth key
 //   TIE     then lowers the tie key, where its depth was the least
 //   BOTH    does those two in one 64-bit atomic
+//   DIRECT  updates the target's depth itself, for a batch that writes no colour
 
 #include "formats.glsl"
 #include "queues.glsl"
@@ -55,9 +56,14 @@ void visit_sample(Primitive primitive, Piece piece, int piece_index, ivec2 pixel
     Edges edges = edges_at(piece, sample_position(pixel, which, multisample));
     if (!covers(piece, edges) || (SAMPLES > 1 && (multisample.mask >> which & 1) == 0)) return;
     int address = pixel_number(pixel, view) * SAMPLES + which;
-    uint depth = depth_key(stored_depth(depth_at(piece, edges, depth_test)));
+    uint stored = stored_depth(depth_at(piece, edges, depth_test));
+    uint depth = depth_key(stored);
     uint tie = tie_key(primitive.number, piece_index, depth_test.compare);
-#if ACTION == WALK_DEPTH
+#if ACTION == WALK_DIRECT
+    address += batch.first_pixel * SAMPLES;
+    if (batch.greater_wins == 1) atomicMax(depths[address], stored);
+    else atomicMin(depths[address], stored);
+#elif ACTION == WALK_DEPTH
     atomicMin(winners[2 * address + 1], depth);
 #elif ACTION == WALK_TIE
     if (read_winners(2 * address + 1) != depth) return;

@@ -16,7 +16,7 @@ from glsim.glsl.program import Program
 from glsim.pipeline.commands import Draw
 from glsim.pipeline.geometry import Topology
 from glsim.pipeline.state import Compare, PipelineState, PolygonMode
-from glsim.pipeline.storage import Layout, Target
+from glsim.pipeline.storage import Image, Layout, Target
 from glsim.pipeline.texture import TextureBinding
 
 MAX_VISIBILITY_SAMPLES = 1 << 24  # at 8 bytes each
@@ -69,9 +69,18 @@ class Batch:
         return [span.slots * span.instances for span in self.spans]
 
     @cached_property
+    def pipelines(self) -> set[PipelineState]:
+        return {draw.pipeline for draw in self.draws}
+
+    @property
+    def is_depth_only(self) -> bool:
+        """Then the nearest depth is all there is to find, and nothing is shaded."""
+        return self.visibility is not None and self.visibility.write_masks == 0
+
+    @cached_property
     def parts(self) -> int:
         """How many numbers each primitive takes: with polygon modes, one for each edge."""
-        return 1 if all(map(_is_filled, {draw.pipeline for draw in self.draws})) else 3
+        return 1 if all(map(_is_filled, self.pipelines)) else 3
 
     @cached_property
     def has_shapes(self) -> bool:
@@ -86,7 +95,7 @@ class Batch:
     def has_early_tests(self) -> bool:
         """Whether a fragment's fate is known before it is shaded."""
         may_uncover = self.target.samples > 1 and any(
-            draw.pipeline.blend.alpha_to_coverage for draw in self.draws
+            pipeline.blend.alpha_to_coverage for pipeline in self.pipelines
         )
         return _only_colors(self.program) and not may_uncover
 
@@ -154,21 +163,28 @@ def _by_path(run: Batch) -> Iterator[Batch]:
 def _visibility(pipeline: PipelineState, target: Target) -> Visibility | None:
     """Set where the nearest fragment alone decides a pixel."""
     program, _, tests, blend = pipeline
+    masks = write_masks(blend) & sum(0xF << 4 * location for location in written(program, target))
+    samples = target.width * target.height * target.samples
     applies = (
         target.depth is not None
         and target.counter is None
-        and target.width * target.height * target.samples <= MAX_VISIBILITY_SAMPLES
+        and (samples <= MAX_VISIBILITY_SAMPLES or not masks)
         and tests.depth_test
         and tests.depth_write
         and tests.compare in _GREATER_WINS
         and not (tests.stencil_test and target.stencil is not None)
-        and not blend.enabled
-        and blend.logic_op is None
+        and not (masks and (blend.enabled or blend.logic_op is not None))
         and _only_colors(program)
         and not (target.samples > 1 and blend.alpha_to_coverage)
         and _is_filled(pipeline)
     )
-    return Visibility(_GREATER_WINS[tests.compare], write_masks(blend)) if applies else None
+    return Visibility(_GREATER_WINS[tests.compare], masks) if applies else None
+
+
+def written(program: Program, target: Target) -> dict[int, Image]:
+    """The colour images that a program has an output for, by location."""
+    outputs = program.fragment.outputs
+    return {i: image for i, image in enumerate(target.colors) if image and 4 * i in outputs}
 
 
 def _only_colors(program: Program) -> bool:

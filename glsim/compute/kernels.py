@@ -52,10 +52,11 @@ def stipple() -> KernelText:
 
 def walk(action: Walk, samples: int) -> KernelText:
     is_wide = action is Walk.BOTH
+    written = {Walk.BIN: MASKS, Walk.DIRECT: DEPTHS}
     return KernelText(
         "walk.comp",
         reads=(RECORDS, SCRATCH),
-        writes=(WORK,) if is_wide else (WORK, MASKS if action is Walk.BIN else WINNERS),
+        writes=(WORK,) if is_wide else (WORK, written.get(action, WINNERS)),
         defines={"ACTION": action, "SAMPLES": samples, "WIDE_BINDING": WINNERS.point},
         extensions=WIDE_ATOMICS if is_wide else (),
     )

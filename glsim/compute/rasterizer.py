@@ -6,7 +6,7 @@ import moderngl
 import numpy as np
 
 from glsim.compute import bindings, kernels, spans
-from glsim.compute.batching import Batch, batches
+from glsim.compute.batching import Batch, batches, written
 from glsim.compute.bindings import Binding
 from glsim.compute.device import Device, Kernel
 from glsim.compute.heap import HeapFull
@@ -96,24 +96,8 @@ class Rasterizer:
 
     def _draw_once(self, batch: Batch, plan: Plan, packed: Packed) -> bool:
         """False, with the target as it was, if llvmpipe cut a loop short."""
-        library, device = self._library, self._device
-        program, target = batch.program, batch.target
-        facts = library.facts(program)
-        colors = {
-            location: image
-            for location, image in enumerate(target.colors)
-            if image and 4 * location in program.fragment.outputs
-        }
-        shade = library.program_kernel(
-            kernels.resolve if batch.visibility else kernels.ordered,
-            program,
-            facts.keys(packed.textures, facts.fragment_samplers),
-            kernels.Output(
-                tuple((location, image.layout) for location, image in colors.items()),
-                target.samples,
-                batch.has_early_tests,
-            ),
-        )
+        library, device, target = self._library, self._device, batch.target
+        facts, colors = library.facts(batch.program), written(batch.program, target)
         surfaces = self._bind_target(
             {
                 bindings.DEPTHS: target.depth,
@@ -128,7 +112,9 @@ class Rasterizer:
 
         try:
             self._run_vertices(batch, plan, packed)
-            self._run_primitives(batch, plan, shade)
+            self._run_primitives(batch, plan)
+            if not batch.is_depth_only:
+                self._run_fragments(batch, plan, packed)
         except BaseException:
             self._scratch.discard()
             raise
@@ -154,16 +140,31 @@ class Rasterizer:
         self._device.bind(bindings.IMAGES, self.images.heap.buffer)
         self._for_each(kernel, plan.layout["vertices"])
 
-    def _run_primitives(self, batch: Batch, plan: Plan, shade: Kernel) -> None:
+    def _run_primitives(self, batch: Batch, plan: Plan) -> None:
         kernel = self._library.kernel
         self._for_each(kernel(kernels.setup, batch.has_shapes), plan.layout["primitives"])
         self._for_queue(kernel(kernels.clip, batch.has_shapes), Header.CLIP_DISPATCH)
         if batch.has_stipple:
             self._device.dispatch(kernel(kernels.stipple), 1)
-        samples = batch.target.samples if batch.visibility else 1
-        for action in self._visibility_walks if batch.visibility else (Walk.BIN,):
-            self._for_queue(kernel(kernels.walk, action, samples), Header.WALK_DISPATCH)
-        self._for_each(kernel(kernels.collect), plan.layout["tiles"])
+        if batch.visibility is None:
+            self._for_queue(kernel(kernels.walk, Walk.BIN, 1), Header.WALK_DISPATCH)
+            return
+        for action in (Walk.DIRECT,) if batch.is_depth_only else self._visibility_walks:
+            self._for_queue(
+                kernel(kernels.walk, action, batch.target.samples), Header.WALK_DISPATCH
+            )
+
+    def _run_fragments(self, batch: Batch, plan: Plan, packed: Packed) -> None:
+        library, program, target = self._library, batch.program, batch.target
+        facts = library.facts(program)
+        layouts = tuple((i, image.layout) for i, image in written(program, target).items())
+        shade = library.program_kernel(
+            kernels.resolve if batch.visibility else kernels.ordered,
+            program,
+            facts.keys(packed.textures, facts.fragment_samplers),
+            kernels.Output(layouts, target.samples, batch.has_early_tests),
+        )
+        self._for_each(library.kernel(kernels.collect), plan.layout["tiles"])
         self._for_queue(shade, Header.TILE_DISPATCH)
 
     def _for_each(self, kernel: Kernel, threads: int) -> None:

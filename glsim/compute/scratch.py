@@ -57,6 +57,7 @@ class Scratch:
 
     def plan(self, batch: Batch) -> Plan:
         facts, target = self._library.facts(batch.program), batch.target
+        tests = [pipeline.depth_stencil for pipeline in batch.pipelines]
         tile_log2 = self._library.dialect.tile_log2
         view_vertices = sum(batch.vertex_counts)
         view_primitives = sum(batch.primitive_counts) * batch.parts
@@ -87,8 +88,8 @@ class Scratch:
             "first_pixel": batch.views.start * view_pixels,
             "width": target.width,
             "height": target.height,
-            "has_depth": target.depth is not None,
-            "has_stencil": target.stencil is not None,
+            "has_depth": bool(target.depth) and any(each.depth_test for each in tests),
+            "has_stencil": bool(target.stencil) and any(each.stencil_test for each in tests),
             "has_counter": target.counter is not None,
             "float_depth": target.depth is not None and target.depth.layout is Layout.DEPTH32F,
             "sample_reach": 96 if target.samples > 1 else 0,  # in subpixels, from a pixel's centre
@@ -114,10 +115,10 @@ class Scratch:
             bindings.SCRATCH: ROW * (primitive_records + 2 * primitives),
             bindings.WORK: 4 * (stipple + primitives),
         }
-        if batch.visibility:
-            sizes[bindings.WINNERS] = 8 * pixels * target.samples
-        else:
+        if batch.visibility is None:
             sizes[bindings.MASKS] = 4 * tiles * layout["mask_words"]
+        elif not batch.is_depth_only:
+            sizes[bindings.WINNERS] = 8 * pixels * target.samples
         return Plan(layout, sizes)
 
     def fits(self, batch: Batch, plan: Plan) -> bool:

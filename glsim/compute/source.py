@@ -33,6 +33,7 @@ class Walk(IntEnum):
     DEPTH = 1
     TIE = 2
     BOTH = 3
+    DIRECT = 4
 
 
 @dataclass(frozen=True)
