@@ -1,7 +1,7 @@
 """A model as plain data: parts, each a geometry with a material and a place."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 
@@ -13,6 +13,8 @@ from glsim.matrices import IDENTITY, Matrix, Vector, multiply
 from glsim.scene.vectors import Floats, Integers, transform_points
 
 type Pixels = NDArray[np.uint8]
+# The SHA-256 of each file that a model asks for, by name. None stands for one that is not there.
+type Sources = dict[str, str | None]
 
 
 class ModelError(Error):
@@ -37,13 +39,21 @@ class Wrap(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
-    """Indexed triangles. The other arrays have one row for each vertex."""
+    """Indexed triangles, lines or points. The other arrays have one row for each vertex."""
 
-    triangles: Integers
+    indices: Integers  # a row of three, two or one for each primitive
     positions: Floats
     normals: Floats
     tex_coords: Floats | None = None  # with t = 0 at the bottom of the image
     colors: Floats | None = None  # sRGB and alpha, from 0 to 1
+
+    @property
+    def is_surface(self) -> bool:
+        return bool(self.indices.shape[1] == 3)
+
+    @property
+    def triangles(self) -> Integers:
+        return self.indices if self.is_surface else np.empty((0, 3), np.int64)
 
     @cached_property
     def center(self) -> Vector:
@@ -67,6 +77,14 @@ class Material:
     double_sided: bool = True
 
 
+@dataclass(frozen=True, order=True)
+class Node:
+    """An object, as the file's author saw it. Names need not be unique."""
+
+    number: int = 0
+    name: str = ""
+
+
 @dataclass(frozen=True)
 class Part:
     """Several parts may share a geometry, which is then stored once."""
@@ -74,12 +92,19 @@ class Part:
     geometry: Geometry
     material: Material
     transform: Matrix = IDENTITY
+    node: Node = field(default_factory=Node)
 
 
 @dataclass(frozen=True)
 class Model:
     parts: tuple[Part, ...]
     warnings: tuple[str, ...] = ()  # a sentence for each thing in the file that is not drawn
+    from_file: Matrix = IDENTITY  # the turn that made y point up, which the parts' transforms hold
+    sources: Sources = field(default_factory=dict, compare=False)
+
+    @property
+    def nodes(self) -> list[Node]:
+        return sorted({part.node for part in self.parts})
 
     @property
     def triangle_count(self) -> int:

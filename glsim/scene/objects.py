@@ -76,12 +76,11 @@ class VertexArray:
 
     def __init__(self, gl: GL, geometry: Geometry) -> None:
         self._gl = gl
-        self.index_count: int = geometry.triangles.size
+        self.index_count: int = geometry.indices.size
+        self._mode = (gl.GL_POINTS, gl.GL_LINES, gl.GL_TRIANGLES)[geometry.indices.shape[1] - 1]
         self.name: int = gl.glGenVertexArrays(1)
         gl.glBindVertexArray(self.name)
-        self._upload(
-            gl.GL_ELEMENT_ARRAY_BUFFER, np.ascontiguousarray(geometry.triangles, np.uint32)
-        )
+        self._upload(gl.GL_ELEMENT_ARRAY_BUFFER, np.ascontiguousarray(geometry.indices, np.uint32))
         arrays = (geometry.positions, geometry.normals, geometry.tex_coords, geometry.colors)
         for location, array in enumerate(arrays):
             if array is not None:
@@ -97,7 +96,7 @@ class VertexArray:
     def draw(self) -> None:
         gl = self._gl
         gl.glBindVertexArray(self.name)
-        gl.glDrawElements(gl.GL_TRIANGLES, self.index_count, gl.GL_UNSIGNED_INT, None)
+        gl.glDrawElements(self._mode, self.index_count, gl.GL_UNSIGNED_INT, None)
 
 
 def upload_texture(gl: GL, texture: Texture) -> int:

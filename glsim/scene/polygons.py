@@ -2,12 +2,24 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from glsim.matrices import Vector, cross
 from glsim.scene.model import ModelError
+from glsim.scene.vectors import Floats, dot
 
 MAX_CONCAVE_CORNERS = 4096  # the search for ears takes quadratic time or more
 
 type _Point = tuple[float, float]
+
+
+def folded_quads(corners: Floats) -> NDArray[np.bool]:
+    """Which of (n, 4, 3) quads fold over if cut from their first corner, but not the other way."""
+    a, b, c, d = np.moveaxis(corners, 1, 0)
+    first = dot(np.cross(b - a, c - a), np.cross(c - a, d - a))
+    other = dot(np.cross(c - b, d - b), np.cross(d - b, a - b))
+    return (first < 0) & (other >= 0)
 
 
 def triangulate(corners: Sequence[Vector]) -> list[tuple[int, int, int]] | None:

@@ -1,6 +1,7 @@
 import contextlib
 import json
 import os
+import re
 import socket
 from pathlib import Path
 
@@ -82,7 +83,7 @@ def test_other_spellings_of_a_square_give_the_square(load, name, content):
         ("a.obj", "", "the file is empty"),
         ("a.fbx", "x", "must end in one of .glb, .gltf, .obj"),
         ("a.obj", "hello\n", "holds no triangles"),
-        ("a.obj", "v 0 0 0\nv 1 1 1\nl 1 2\n", "no triangles; its points, lines"),
+        ("a.obj", "v 0 0 0\nv 1 1 1\nl 1 3\n", "vertex 2, but there are only 2"),
         ("a.obj", SQUARE_OBJ.encode("utf-16"), "UTF-16"),
         ("a.obj", SQUARE_OBJ.replace("v 1 1 0", "v 1,5 1 0"), "line 3 .* decimal points"),
         ("a.obj", SQUARE_OBJ.replace("f 1 2", "f 0 2"), "line 5 .* from 1 up"),
@@ -104,6 +105,7 @@ def test_other_spellings_of_a_square_give_the_square(load, name, content):
         ("a.gltf", gltf(buffers=[{"uri": "gone.bin", "byteLength": 1}]), "'gone.bin' is not in"),
         ("a.gltf", gltf(nodes=[{"mesh": 0, "children": [0]}]), "its own ancestor"),
         ("a.gltf", gltf(nodes=[{"mesh": 3}]), "does not hold"),
+        ("a.gltf", gltf(bufferViews=[{"buffer": 0, "byteLength": 11}] * 3), "past the end"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
@@ -124,9 +126,11 @@ def test_only_a_regular_file_is_read(tmp_path):
     ("outline", "area"),
     [
         ("00 50 53 43 41 31 33 23 21 11 13 03", 11),
+        ("00 42 04 12", 6),
+        ("42 04 12 00", 6),
         ("00 30 33 03 00 11 12 22 21 11", 8),
     ],
-    ids=["comb", "frame"],
+    ids=["comb", "dart", "turned dart", "frame"],
 )
 def test_a_concave_obj_face_keeps_its_hollows(load, outline, area, order):
     corners = outline.split()[::order]
@@ -135,6 +139,84 @@ def test_a_concave_obj_face_keeps_its_hollows(load, outline, area, order):
     a, b, c = np.transpose(triangles(load("a.obj", f"{text}f {face}")), (1, 0, 2))
     areas = np.cross(c - a, b - a)[:, 1] / 2 * order
     assert (areas.min() >= 0, areas.sum()) == (True, area)
+
+
+def test_a_concave_ply_quad_keeps_its_hollow(load):
+    header = SQUARE_PLY.partition("0 0 0")[0].replace("face 2", "face 1")
+    model = load("a.ply", header + "0 0 0\n4 2 0\n0 4 0\n1 2 0\n4 0 1 2 3\n")
+    assert triangles(model) == [
+        ((0, 0, 0), (4, 2, 0), (1, 2, 0)),
+        ((0, 4, 0), (1, 2, 0), (4, 2, 0)),
+    ]
+
+
+def corners(part):
+    """The primitives of a part of the square, by the numbers of its corners."""
+    numbers = [samples.SQUARE.tolist().index(point) for point in part.geometry.positions.tolist()]
+    return " ".join("".join(str(numbers[i]) for i in row) for row in part.geometry.indices)
+
+
+@pytest.mark.parametrize(
+    ("mode", "expected"),
+    list(enumerate(["0 1 2 3", "01 23", "01 12 23 30", "01 12 23", "012", "012 321", "012 023"])),
+)
+def test_each_gltf_mode_joins_its_vertices_as_the_spec_says(load, mode, expected):
+    document = gltf(meshes=[{"primitives": [{"attributes": {"POSITION": 0}, "mode": mode}]}])
+    model = load("a.gltf", document)
+    assert corners(*model.parts) == expected
+    assert ["left over" in warning for warning in model.warnings] == [True] * (mode == 4)
+
+
+OBJ_VERTICES = SQUARE_OBJ.partition("f")[0]
+PLY_VERTICES = SQUARE_PLY.partition("3 0 1 2")[0]
+PLY_EDGES = "edge 2\nproperty int vertex1\nproperty int vertex2"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.obj", OBJ_VERTICES, ["0 1 2 3"]),
+        ("a.obj", OBJ_VERTICES + "f 1 2 3\nl 1/1 2/2 -1\np 4 2\n", ["012", "01 13", "3 1"]),
+        ("a.ply", PLY_VERTICES.replace("face 2", "face 0"), ["0 1 2 3"]),
+        ("a.ply", re.sub("face 2\n.*", PLY_EDGES, PLY_VERTICES) + "0 2\n3 1\n", ["02 31"]),
+    ],
+    ids=["obj cloud", "obj mixture", "ply cloud", "ply edges"],
+)
+def test_points_and_lines_are_read(load, name, content, expected):
+    assert list(map(corners, load(name, content).parts)) == expected
+
+
+def test_a_cloud_keeps_its_colours(load):
+    (part,) = load("a.obj", "v 0 0 0 255 0 0\nv 1 0 0 0 0 255\n").parts
+    assert part.geometry.colors.tolist() == [[1, 0, 0, 1], [0, 0, 1, 1]]
+
+
+def test_gltf_accessors_may_be_sparse_or_strided(load):
+    more = {"_AT": np.array([[2], [0]], np.uint16), "_TO": np.array([[5, 6, 7]], np.float32)}
+    document = gltf(attributes=more)
+    document["bufferViews"][0]["byteStride"] = 12
+    document["accessors"][0]["sparse"] = {
+        "count": 1,
+        "indices": {"bufferView": 2, "componentType": 5123},
+        "values": {"bufferView": 3},
+    }
+    assert triangles(load("a.gltf", document))[0] == ((0, 0, 0), (1, 0, 0), (5, 6, 7))
+    document["bufferViews"][0]["byteStride"] = 24
+    document["accessors"][0] = {"bufferView": 0, "count": 2, "type": "VEC3", "componentType": 5126}
+    document["meshes"] = [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 0}]}]
+    assert corners(*load("a.gltf", document).parts) == "0 2"
+
+
+def test_objects_and_solids_give_their_names_to_nodes(load):
+    text = SQUARE_OBJ.replace("f 1 2", "o Car\ng left door\nf 1 2").replace(
+        "f 1 3", "o Road\nf 1 3"
+    )
+    text += "usemtl paint\nf 2 3 4\n"
+    model = load("a.obj", text)
+    assert [part.node.name for part in model.parts] == ["Car/left door", "Road", "Road"]
+    assert len(model.nodes) == 2
+    solids = SQUARE_STL.replace("square", "Lid") + SQUARE_STL.upper()
+    assert [node.name for node in load("a.stl", solids).nodes] == ["Lid", "SQUARE"]
 
 
 def test_stl_has_z_up_unless_told_otherwise(load):
@@ -247,6 +329,6 @@ def test_each_of_the_assimp_models_loads_or_is_refused_with_a_sentence():
         if path.suffix.lower() in FORMATS:
             with contextlib.suppress(ModelError):
                 loaded[path.name] = load_model(path)
-    assert len(loaded) >= 40
+    assert len(loaded) >= 60
     assert len(loaded["2CylinderEngine.glb"].parts) == 115
     assert any(part.material.texture for part in loaded["spider.obj"].parts)

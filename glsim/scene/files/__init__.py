@@ -1,10 +1,12 @@
-"""Model files. trimesh parses them, and each format's module covers what it skips or misreads.
+"""Model files. trimesh parses OBJ, PLY and STL, and their modules cover what it skips or misreads.
 
 Importing this package imports trimesh, which is slow.
 """
 
+import hashlib
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -17,7 +19,7 @@ from glsim.scene.files.gltf import read_gltf
 from glsim.scene.files.obj import read_obj
 from glsim.scene.files.ply import read_ply
 from glsim.scene.files.stl import read_stl
-from glsim.scene.model import Model, ModelError, Part
+from glsim.scene.model import Model, ModelError, Part, Sources
 
 type Axis = Literal["y", "z"]
 
@@ -30,7 +32,8 @@ FORMATS: dict[str, tuple[Callable[[bytes, Folder], list[Part]], Axis]] = {
     ".stl": (read_stl, "z"),
 }
 MAX_FILE_BYTES = 2**32
-MAX_TRIANGLES = 200_000_000  # as drawn, counting each use of a shared geometry
+MAX_PRIMITIVES = 200_000_000  # as drawn, counting each use of a shared geometry
+_ITSELF = "."  # among its sources, whatever the model's own file is called
 
 # What trimesh would log, with a traceback, reaches the user as one of the model's warnings.
 logging.getLogger("trimesh").addHandler(logging.NullHandler())
@@ -44,6 +47,17 @@ def load_model(path: Path, up: Axis | None = None) -> Model:
         raise ModelError(f"Cannot load {path}: {error}.") from error
 
 
+def is_unchanged(path: Path, sources: Sources) -> bool:
+    """Whether a model and the files that it asks for are as they were. It parses nothing."""
+    folder = Folder(path.parent)
+    with suppress(ModelError):
+        folder.sources[_ITSELF] = hashlib.sha256(_read(path)).hexdigest()
+    for name in sources.keys() - {_ITSELF}:
+        with suppress(ModelError):
+            folder.read(name)
+    return folder.sources == sources
+
+
 def _load(path: Path, up: Axis | None) -> Model:
     data = _read(path)
     reader, usual_up = FORMATS[path.suffix.lower()]
@@ -55,18 +69,17 @@ def _load(path: Path, up: Axis | None) -> Model:
         raise
     except Exception as error:  # trimesh meets a damaged file with every kind of exception
         raise ModelError(f"the file is damaged ({_describe(error)})") from error
+    turn = matrices.IDENTITY
     if (up or usual_up) == "z":
         turn = matrices.rotation(-90, 1, 0, 0)
         parts = [replace(part, transform=matrices.multiply(turn, part.transform)) for part in parts]
 
-    model = Model(tuple(parts), tuple(folder.warnings))
     if not parts:
-        raise ModelError("; ".join(["it holds no triangles", *model.warnings]))
-    if model.triangle_count > MAX_TRIANGLES:
-        raise ModelError(
-            f"it has {model.triangle_count:,} triangles; the limit is {MAX_TRIANGLES:,}"
-        )
-    return model
+        raise ModelError("; ".join(["it holds no triangles, lines or points", *folder.warnings]))
+    if (count := sum(len(part.geometry.indices) for part in parts)) > MAX_PRIMITIVES:
+        raise ModelError(f"it has {count:,} primitives; the limit is {MAX_PRIMITIVES:,}")
+    sources = folder.sources | {_ITSELF: hashlib.sha256(data).hexdigest()}
+    return Model(tuple(parts), tuple(folder.warnings), turn, sources)
 
 
 def _read(path: Path) -> bytes:
@@ -98,5 +111,7 @@ def _describe(error: Exception) -> str:
             return f"a value has the wrong type: {error}"
         case AssertionError():
             return "its data is shorter than it declares"
+        case ValueError() if "unexpected length" in str(error):
+            return "its data is not as long as its header declares"
         case _:
             return str(error).rstrip("!.") or type(error).__name__

@@ -1,18 +1,11 @@
 """The files that a model refers to: buffers, material libraries and images."""
 
-import io
-import warnings
+import hashlib
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
-import numpy as np
-from PIL import Image, UnidentifiedImageError
-
-from glsim.pipeline.limits import MAX_TARGET_SIZE
-from glsim.scene.model import ModelError, Pixels
-
-# Pillow knows others, but hands some of them to outside programs.
-_IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "PPM", "TGA")
+from glsim.scene.images import BadImage, decode
+from glsim.scene.model import ModelError, Pixels, Sources
 
 
 class Folder:
@@ -26,12 +19,19 @@ class Folder:
         self._path = path.resolve()
         self._images: dict[str, Pixels | None] = {}
         self.warnings: list[str] = []
+        self.sources: Sources = {}
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:
             self.warnings.append(warning)
 
     def read(self, name: str) -> bytes:
+        self.sources[name] = None
+        data = self._read(name)
+        self.sources[name] = hashlib.sha256(data).hexdigest()
+        return data
+
+    def _read(self, name: str) -> bytes:
         if "://" in name and not name.startswith("file:"):
             raise ModelError(f"{name!r} is a URL, which glsim never fetches")
         # Exporters write backslashes, percent escapes, and paths from the author's own disk.
@@ -49,24 +49,8 @@ class Folder:
         """The image in `data`, or else in the named file. One that is unusable gets a warning."""
         if name not in self._images:
             try:
-                self._images[name] = _decode(name, self.read(name) if data is None else data)
-            except ModelError as error:
+                self._images[name] = decode(name, self.read(name) if data is None else data)
+            except (ModelError, BadImage) as error:
                 self._images[name] = None
                 self.warn(f"the texture {error}")
         return self._images[name]
-
-
-def _decode(name: str, data: bytes) -> Pixels:
-    try:
-        # The size is checked here, against a limit that is glsim's own.
-        with warnings.catch_warnings(action="ignore"):
-            image: Image.Image = Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS)
-            if max(image.size) > MAX_TARGET_SIZE:
-                raise ModelError(f"{name!r} is more than {MAX_TARGET_SIZE} pixels across")
-            if image.mode.startswith("I;16"):  # Pillow would clip these, not scale them
-                image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-            return np.asarray(image.convert("RGBA"))
-    except UnidentifiedImageError as error:
-        raise ModelError(f"{name!r} is not an image of a kind that glsim reads") from error
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise ModelError(f"{name!r} is damaged ({error})") from error

@@ -1,43 +1,38 @@
-"""glTF 2, as JSON or GLB. trimesh decodes the meshes.
+"""glTF 2, as JSON or GLB.
 
-Nodes and materials are read here, because trimesh multiplies matrices with BLAS, rounds colours
-to 8 bits and drops samplers.
+trimesh is no help here: it multiplies matrices with BLAS, rounds colours to 8 bits, and drops
+samplers, sparse accessors and three of the primitive modes.
 """
 
 import base64
-import io
 import json
 import math
 import struct
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from trimesh.exchange.gltf import load_gltf
 
 from glsim import matrices
 from glsim.matrices import Matrix
 from glsim.scene.files import meshes
+from glsim.scene.files.accessors import PRIMITIVE_MODES, Json, read_accessor
 from glsim.scene.files.folder import Folder
-from glsim.scene.model import Alpha, Geometry, Material, ModelError, Part, Texture, Wrap
-from glsim.scene.vectors import Floats
-
-type _Json = dict[str, Any]
+from glsim.scene.model import Alpha, Geometry, Material, ModelError, Node, Part, Texture, Wrap
+from glsim.scene.vectors import Floats, Integers
 
 # Required extensions that a picture of base colours can honour, or can do without.
 _HARMLESS = ("KHR_materials_", "KHR_lights_", "KHR_texture_transform", "EXT_texture_webp")
-_TRIANGLE_MODES = (4, 5)  # separate, and in a strip
-_MAX_ELEMENTS = 2**27  # of an accessor, which needs no bytes in the file to claim them
 
 
 def read_gltf(data: bytes, folder: Folder) -> list[Part]:
     document = _Document(data, folder)
     primitives = cache(document.primitives)
     return [
-        Part(shape, material, transform)
-        for mesh, transform in _placed_meshes(document.json)
+        Part(shape, material, transform, node)
+        for mesh, transform, node in _placed_meshes(document.json)
         for shape, material in primitives(mesh)
     ]
 
@@ -49,16 +44,16 @@ class _Document:
         self.json = _parse(source)
         self._buffers = [self._buffer(buffer) for buffer in self.json.get("buffers", [])]
         self._texture = cache(self._read_texture)
-        self._meshes = self._decode_meshes()
+        self._accessor = cache(partial(read_accessor, self.json, self._buffers))
 
     def primitives(self, mesh: int) -> list[tuple[Geometry, Material]]:
         found = []
-        for number, primitive in enumerate(self.json["meshes"][mesh]["primitives"]):
-            if decoded := self._meshes.get(f"{mesh}/{number}"):
-                found.append(self._primitive(primitive, decoded))
+        for primitive in self.json["meshes"][mesh]["primitives"]:
+            if "POSITION" in primitive["attributes"] and len(indices := self._indices(primitive)):
+                found.append(self._primitive(primitive, indices))
         return found
 
-    def _buffer(self, buffer: _Json) -> bytes:
+    def _buffer(self, buffer: Json) -> bytes:
         uri = buffer.get("uri")
         try:
             data = self._binary_chunk if uri is None else _embedded(uri) or self._folder.read(uri)
@@ -68,53 +63,35 @@ class _Document:
             raise ModelError(f"a buffer has {len(data):,} of its {buffer['byteLength']:,} bytes")
         return data
 
-    def _decode_meshes(self) -> dict[str, meshes.Mesh]:
-        """Shows trimesh each primitive as a mesh, named "mesh/primitive"."""
-        accessors = self.json.get("accessors", [])
-        if any(accessor["count"] > _MAX_ELEMENTS for accessor in accessors):
-            raise ModelError(f"an accessor has more than {_MAX_ELEMENTS:,} elements")
-        singles = [
-            {"name": f"{index}/{number}", "primitives": [self._for_trimesh(primitive)]}
-            for index, mesh in enumerate(self.json.get("meshes", []))
-            for number, primitive in enumerate(mesh["primitives"])
-            if self._can_draw(primitive)
-        ]
-        buffers = {str(index): data for index, data in enumerate(self._buffers)}
-        reduced = {
-            "accessors": accessors,
-            "bufferViews": self.json.get("bufferViews", []),
-            "buffers": [{"uri": name} for name in buffers],
-            "meshes": singles,
-        }
-        parsed = load_gltf(io.StringIO(json.dumps(reduced)), buffers, skip_materials=True)
-        return {name: mesh for name, mesh in parsed["geometry"].items() if len(mesh["faces"])}
+    def _indices(self, primitive: Json) -> Integers:
+        if "indices" in primitive:
+            indices = self._accessor(primitive["indices"])[:, 0].astype(np.int64)
+        else:
+            indices = np.arange(len(self._accessor(primitive["attributes"]["POSITION"])))
+        rows = PRIMITIVE_MODES[primitive.get("mode", 4)](indices)
+        if rows.size < len(indices):
+            self._folder.warn("a primitive has vertices left over, too few for a line or triangle")
+        return rows
 
-    def _can_draw(self, primitive: _Json) -> bool:
-        if primitive.get("mode", 4) not in _TRIANGLE_MODES:
-            self._folder.warn("its points, lines and triangle fans are not drawn")
-            return False
-        if any("sparse" in self.json["accessors"][i] for i in primitive["attributes"].values()):
-            self._folder.warn("the changes that its sparse accessors make are not applied")
+    def _primitive(self, primitive: Json, indices: Integers) -> tuple[Geometry, Material]:
+        attributes = {
+            name: self._accessor(number)
+            for name, number in primitive["attributes"].items()
+            if name.startswith(("POSITION", "NORMAL", "TEXCOORD_", "COLOR_0"))
+        }
         if "JOINTS_0" in primitive["attributes"]:
             self._folder.warn("its skins are drawn without their joints' poses")
-        return "POSITION" in primitive["attributes"]
-
-    def _for_trimesh(self, primitive: _Json) -> _Json:
-        """trimesh leaves an attribute as it is only if its name starts with an underscore."""
-        attributes = primitive["attributes"]
-        kept = {key: primitive[key] for key in ("indices", "mode") if key in primitive}
-        renamed = {f"_{name}": accessor for name, accessor in attributes.items()}
-        return kept | {"attributes": renamed | {"POSITION": attributes["POSITION"]}}
-
-    def _primitive(self, primitive: _Json, mesh: meshes.Mesh) -> tuple[Geometry, Material]:
-        attributes = mesh["vertex_attributes"]
         source = self.json["materials"][primitive["material"]] if "material" in primitive else {}
         factor, reference = _base_color(source)
         texture = self._texture(reference["index"]) if reference else None
         tex_coords = _tex_coords(attributes, reference) if reference and texture else None
-        colors = _to_srgb(attributes["_COLOR_0"]) if "_COLOR_0" in attributes else None
-        mesh = mesh | {"vertex_normals": attributes.get("_NORMAL")}
-        shape = meshes.geometry(mesh, tex_coords, colors, trust_winding=True)
+        colors = _to_srgb(attributes["COLOR_0"]) if "COLOR_0" in attributes else None
+        positions, normals = attributes["POSITION"], attributes.get("NORMAL")
+        if indices.shape[1] == 3:
+            mesh = {"vertices": positions, "faces": indices, "vertex_normals": normals}
+            shape = meshes.geometry(mesh, tex_coords, colors, trust_winding=True)
+        else:
+            shape = meshes.loose_geometry(indices, positions, tex_coords, colors)
         if not source:
             return shape, meshes.plain_material(shape)
         material = Material(
@@ -156,7 +133,7 @@ def _chunks(data: bytes) -> tuple[bytes, bytes]:
     return data[20 : 20 + json_size], data[28 + json_size : size]
 
 
-def _parse(source: bytes) -> _Json:
+def _parse(source: bytes) -> Json:
     try:
         document = json.loads(source.rstrip(b"\0").decode("utf-8-sig", "surrogateescape"))
     except json.JSONDecodeError as error:
@@ -179,15 +156,16 @@ def _embedded(uri: str) -> bytes | None:
     return base64.b64decode(uri.partition(",")[2]) if uri.startswith("data:") else None
 
 
-def _extension(owner: _Json, name: str) -> _Json:
-    extension: _Json = owner.get("extensions", {}).get(name, {})
+def _extension(owner: Json, name: str) -> Json:
+    extension: Json = owner.get("extensions", {}).get(name, {})
     return extension
 
 
-def _placed_meshes(document: _Json) -> Iterator[tuple[int, Matrix]]:
+def _placed_meshes(document: Json) -> Iterator[tuple[int, Matrix, Node]]:
     """Each use of a mesh in the default scene. A file with no scene shows each mesh once."""
     if not document.get("scenes"):
-        yield from ((mesh, matrices.IDENTITY) for mesh in range(len(document.get("meshes", []))))
+        for index, mesh in enumerate(document.get("meshes", [])):
+            yield index, matrices.IDENTITY, Node(index, str(mesh.get("name") or f"mesh {index}"))
         return
     roots = document["scenes"][document.get("scene", 0)].get("nodes", [])
     pending, seen = [(index, matrices.IDENTITY) for index in reversed(roots)], set()
@@ -201,11 +179,12 @@ def _placed_meshes(document: _Json) -> Iterator[tuple[int, Matrix]]:
         if not all(abs(entry) < 2.0**128 for entry in transform):
             raise ModelError(f"node {index} has a transform that is infinite or not a number")
         if "mesh" in node:
-            yield node["mesh"], transform
+            name = node.get("name") or document["meshes"][node["mesh"]].get("name")
+            yield node["mesh"], transform, Node(index, str(name or f"node {index}"))
         pending += [(child, transform) for child in reversed(node.get("children", []))]
 
 
-def _local_transform(node: _Json) -> Matrix:
+def _local_transform(node: Json) -> Matrix:
     if "matrix" in node:
         return tuple(map(float, node["matrix"]))
     return matrices.multiply(
@@ -215,7 +194,7 @@ def _local_transform(node: _Json) -> Matrix:
     )
 
 
-def _base_color(material: _Json) -> tuple[list[float], _Json | None]:
+def _base_color(material: Json) -> tuple[list[float], Json | None]:
     """The factor, and the reference to a texture."""
     white = [1.0, 1.0, 1.0, 1.0]
     if glossy := _extension(material, "KHR_materials_pbrSpecularGlossiness"):
@@ -224,9 +203,9 @@ def _base_color(material: _Json) -> tuple[list[float], _Json | None]:
     return metallic.get("baseColorFactor", white), metallic.get("baseColorTexture")
 
 
-def _tex_coords(attributes: _Json, reference: _Json) -> Floats | None:
+def _tex_coords(attributes: Json, reference: Json) -> Floats | None:
     transform = _extension(reference, "KHR_texture_transform")
-    values = attributes.get(f"_TEXCOORD_{transform.get('texCoord', reference.get('texCoord', 0))}")
+    values = attributes.get(f"TEXCOORD_{transform.get('texCoord', reference.get('texCoord', 0))}")
     if values is None:
         return None
     u, v = (meshes.to_unit(values) * transform.get("scale", (1, 1))).T

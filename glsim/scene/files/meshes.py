@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 from trimesh.geometry import triangulate_quads
 
-from glsim.scene.files.folder import Folder
 from glsim.scene.model import Geometry, Material, ModelError, Pixels, Texture
 from glsim.scene.normals import creased_normals, face_normals, wound_to_match
-from glsim.scene.vectors import Floats, length, normalized
+from glsim.scene.polygons import folded_quads
+from glsim.scene.vectors import Floats, Integers, length, normalized
 
 type Mesh = dict[str, Any]
 
-NOT_SURFACES = "its points, lines and curves are not drawn"
 CLAY = (0.85, 0.83, 0.8, 1.0)  # for a surface that the file gives no colour
 
 
@@ -28,12 +27,22 @@ def text(data: bytes, subject: str = "it") -> str:
     return decoded.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def triangle_meshes(parsed: Mesh, folder: Folder) -> list[Mesh]:
-    """The meshes in a parser's result."""
-    meshes = list(parsed["geometry"].values()) if "geometry" in parsed else [parsed]
-    if any(mesh.get("faces") is None for mesh in meshes):
-        folder.warn(NOT_SURFACES)
-    return [mesh for mesh in meshes if mesh.get("faces") is not None and len(mesh["faces"])]
+def triangle_meshes(parsed: Mesh) -> dict[str, Mesh]:
+    """The meshes in a parser's result that have faces, by name."""
+    meshes = parsed.get("geometry", {parsed.get("metadata", {}).get("name") or "": parsed})
+    return {
+        name: mesh
+        for name, mesh in meshes.items()
+        if mesh.get("faces") is not None and len(mesh["faces"])
+    }
+
+
+def triangulated(positions: Floats, faces: Any) -> Integers:
+    """In the order of trimesh's face colours, with each quad cut along a diagonal inside it."""
+    if isinstance(faces, np.ndarray) and faces.shape[1:] == (4,):
+        _check_indices(faces, len(positions))
+        faces = np.where(folded_quads(positions[faces])[:, None], np.roll(faces, 1, axis=1), faces)
+    return np.asarray(triangulate_quads(faces), np.int64).reshape(-1, 3)
 
 
 def to_unit(values: Any) -> Floats:
@@ -57,22 +66,11 @@ def geometry(
 ) -> Geometry:
     """Checks a mesh, and gives it normals if it has no usable ones."""
     positions = np.asarray(mesh["vertices"], np.float64)
-    triangles = np.asarray(triangulate_quads(mesh["faces"]), np.int64).reshape(-1, 3)
-    if positions.shape[1:] != (3,):
-        raise ModelError("a vertex does not have three coordinates")
+    triangles = triangulated(positions, mesh["faces"])
     if not len(triangles):
         raise ModelError("its faces have fewer than three corners")
-    for index in (triangles.min(), triangles.max()):
-        if not 0 <= index < len(positions):
-            raise ModelError(f"a face uses vertex {index}, but there are only {len(positions)}")
+    kept, triangles = _used_vertices(triangles, positions, tex_coords, colors)
     normals = mesh.get("vertex_normals")
-    if any(array is not None and len(array) != len(positions) for array in (tex_coords, colors)):
-        raise ModelError("its colours or texture coordinates do not match its vertices in number")
-
-    # Vertices that no face uses would spoil the framing.
-    kept, triangles = np.unique(triangles, return_inverse=True)
-    if not (np.abs(positions[kept]) <= np.finfo(np.float32).max).all():
-        raise ModelError("a vertex has a coordinate that is infinite or not a number")
     if normals is not None and np.shape(normals) == positions.shape:
         normals = normalized(np.asarray(normals, np.float64)[kept])
         missing = ~(length(normals) > 0.5)[triangles].all(axis=1)
@@ -93,6 +91,44 @@ def geometry(
         None if tex_coords is None else tex_coords[kept],
         None if colors is None else colors[kept],
     )
+
+
+def loose_geometry(
+    indices: Integers,
+    positions: Floats,
+    tex_coords: Floats | None = None,
+    colors: Floats | None = None,
+) -> Geometry:
+    """Checks lines or points. They have no normals of their own, so all get +z."""
+    kept, indices = _used_vertices(indices, positions, tex_coords, colors)
+    return Geometry(
+        indices,
+        np.asarray(positions[kept], np.float64),
+        np.tile([0.0, 0.0, 1.0], (len(kept), 1)),
+        None if tex_coords is None else tex_coords[kept],
+        None if colors is None else colors[kept],
+    )
+
+
+def _used_vertices(
+    indices: Integers, positions: Floats, *others: Floats | None
+) -> tuple[Integers, Integers]:
+    """Their numbers, and the indices into them. Unused vertices would spoil the framing."""
+    if positions.shape[1:] != (3,):
+        raise ModelError("a vertex does not have three coordinates")
+    _check_indices(indices, len(positions))
+    if any(array is not None and len(array) != len(positions) for array in others):
+        raise ModelError("its colours or texture coordinates do not match its vertices in number")
+    kept, indices = np.unique(indices, return_inverse=True)
+    if not (np.abs(positions[kept]) <= np.finfo(np.float32).max).all():
+        raise ModelError("a vertex has a coordinate that is infinite or not a number")
+    return kept, indices
+
+
+def _check_indices(indices: Integers, count: int) -> None:
+    for index in (indices.min(), indices.max()):
+        if not 0 <= index < count:
+            raise ModelError(f"it uses vertex {index}, but there are only {count}")
 
 
 def tex_coords(mesh: Mesh) -> Floats | None:

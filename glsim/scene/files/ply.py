@@ -1,17 +1,17 @@
-"""PLY, binary or text, with colours on vertices or faces, or a `TextureFile` comment."""
+"""PLY: faces, edges or points, with colours of their own or a `TextureFile` comment."""
 
 import io
 import re
 
 import numpy as np
 from trimesh.exchange.ply import load_ply
-from trimesh.geometry import triangulate_quads
 
 from glsim.scene.files import meshes
 from glsim.scene.files.folder import Folder
-from glsim.scene.model import ModelError, Part
+from glsim.scene.model import Geometry, ModelError, Part
 
 _KEYWORDS = ("ply", "format", "element", "property")
+_EDGES = "glsim_edge"  # under their own name, trimesh would join them into paths, with scipy
 
 
 def read_ply(data: bytes, folder: Folder) -> list[Part]:
@@ -23,8 +23,8 @@ def read_ply(data: bytes, folder: Folder) -> list[Part]:
         fix_texture=pixels is not None,
         skip_materials=True,
     )
-    parts = []
-    for mesh in meshes.triangle_meshes(parsed, folder):
+    parts = [Part(shape, meshes.plain_material(shape)) for shape in _lines_or_points(parsed)]
+    for mesh in meshes.triangle_meshes(parsed).values():
         if pixels is not None and (tex_coords := meshes.tex_coords(mesh)) is not None:
             # trimesh has split the vertices along seams, but not their normals and colours.
             shape = meshes.geometry(mesh | {"vertex_normals": None}, tex_coords)
@@ -36,6 +36,20 @@ def read_ply(data: bytes, folder: Folder) -> list[Part]:
         shape = meshes.geometry(mesh, colors=None if colors is None else meshes.to_rgba(colors))
         parts.append(Part(shape, meshes.plain_material(shape)))
     return parts
+
+
+def _lines_or_points(parsed: meshes.Mesh) -> list[Geometry]:
+    """The edges, or the vertices of a file that has neither edges nor faces."""
+    edges = parsed["metadata"]["_ply_raw"].get(_EDGES, {})
+    if edges.get("length"):
+        indices = np.column_stack([edges["data"][end] for end in ("vertex1", "vertex2")])
+    elif "vertices" in parsed and not meshes.triangle_meshes(parsed):
+        indices = np.arange(len(parsed["vertices"]))[:, None]
+    else:
+        return []
+    colors = parsed.get("vertex_colors")
+    colors = None if colors is None else meshes.to_rgba(colors)
+    return [meshes.loose_geometry(indices.astype(np.int64), parsed["vertices"], colors=colors)]
 
 
 def _split(data: bytes) -> tuple[str, bytes]:
@@ -50,6 +64,11 @@ def _split(data: bytes) -> tuple[str, bytes]:
 def _without_comments(header: str, body: bytes) -> bytes:
     """The file in the strict form that trimesh reads."""
     lines = [line for line in map(str.split, header.splitlines()) if line and line[0] in _KEYWORDS]
+    for line in lines:
+        if line[:2] == ["element", "edge"]:
+            line[1] = _EDGES
+        elif line[0] == "property":
+            line[-1] = line[-1].removeprefix("diffuse_")  # the colours of multi-view stereo tools
     if ["format", "ascii"] in (line[:2] for line in lines):
         rows = [row for row in body.splitlines() if row.strip()]
         declared = sum(int(line[2]) for line in lines if line[0] == "element")
@@ -60,7 +79,7 @@ def _without_comments(header: str, body: bytes) -> bytes:
 
 
 def _with_a_vertex_per_corner(mesh: meshes.Mesh) -> meshes.Mesh:
-    corners = np.asarray(triangulate_quads(mesh["faces"]), np.int64).ravel()
+    corners = meshes.triangulated(mesh["vertices"], mesh["faces"]).ravel()
     normals = mesh.get("vertex_normals")
     return {
         "faces": np.arange(len(corners)).reshape(-1, 3),

@@ -6,7 +6,7 @@ from trimesh.exchange.stl import load_stl
 
 from glsim.scene.files import meshes
 from glsim.scene.files.folder import Folder
-from glsim.scene.model import Material, ModelError, Part
+from glsim.scene.model import Material, ModelError, Node, Part
 
 _HEADER_BYTES = 84
 _TRIANGLE_BYTES = 50
@@ -15,8 +15,8 @@ _TRIANGLE_BYTES = 50
 def read_stl(data: bytes, folder: Folder) -> list[Part]:
     parsed = load_stl(io.BytesIO(_binary(data) if b"\0" in data else _text(data)))
     return [
-        Part(meshes.geometry(mesh), Material(meshes.CLAY))
-        for mesh in meshes.triangle_meshes(parsed, folder)
+        Part(meshes.geometry(mesh), Material(meshes.CLAY), node=Node(number, name))
+        for number, (name, mesh) in enumerate(meshes.triangle_meshes(parsed).items())
     ]
 
 
@@ -30,9 +30,10 @@ def _binary(data: bytes) -> bytes:
 
 
 def _text(data: bytes) -> bytes:
-    text = meshes.text(data).lower()
-    if not text.lstrip().startswith("solid"):
+    text = meshes.text(data)
+    lower = text.lower()
+    if not lower.lstrip().startswith("solid"):
         raise ModelError("it does not start with 'solid', as an STL file in text must")
-    if "endsolid" not in text[text.rfind("endfacet") + 1 :]:
+    if "endsolid" not in lower[lower.rfind("endfacet") + 1 :]:
         raise ModelError("it is cut short: 'endsolid' is missing")
     return text.encode(errors="replace")
