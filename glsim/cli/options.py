@@ -7,7 +7,14 @@ from typing import Annotated, NamedTuple
 
 from cyclopts import Parameter, Token, validators
 
+from glsim.errors import Error
 from glsim.pipeline.limits import MAX_TARGET_SIZE
+
+MAX_VIEWS = 1_000_000  # of one model
+
+
+class Misuse(Error):
+    """The arguments contradict each other."""
 
 
 class Size(NamedTuple):

@@ -18,9 +18,12 @@ from glsim.errors import Error
 from glsim.pipeline.limits import MAX_TARGET_SIZE
 from glsim.scene.objects import GL
 from glsim.scene.protocol import Scene
+from glsim.scene.studio import BACKGROUND
 
 type Backend = Literal["compute", "reference"]
 type Frame = dict[str, NDArray[Any]]  # the buffers by name, top row first
+
+NOTHING_SHOWS = "its triangles face away, or cover no pixel"
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,16 @@ class Picture:
         return frame
 
     def image(self, frame: Frame) -> Image.Image:
-        return Image.fromarray(frame["colour"]).convert("RGB").reduce(self.supersample)
+        return reduced(frame["colour"], self.supersample)
+
+
+def reduced(color: NDArray[np.uint8], supersample: int) -> Image.Image:
+    return Image.fromarray(color).convert("RGB").reduce(supersample)
+
+
+def is_blank(color: NDArray[np.uint8]) -> bool:
+    """Whether a picture of a model shows only the studio's background."""
+    return bool((color == [round(255 * channel) for channel in BACKGROUND]).all())
 
 
 def require_equal(frame: Frame, reference: Frame) -> None:

@@ -4,11 +4,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import glsim
 from glsim import matrices
 from glsim.matrices import scaling, translation
 from glsim.scene import shapes
 from glsim.scene.files import load_model
-from glsim.scene.model import Alpha, Geometry, Material, Model, Part, Texture
+from glsim.scene.model import Alpha, Geometry, Material, Model, Node, Part, Texture
 from glsim.scene.orbit import Orbit, framing
 from glsim.scene.studio import BACKGROUND, Studio
 from tests.scene import samples
@@ -85,6 +86,50 @@ def test_transparent_parts_are_blended_from_back_to_front():
     far = Part(SQUARE, Material((0, 0, 1, 0.5), alpha=Alpha.BLEND))
     red, blue = (picture(Part(SQUARE, material))[16, 16] for material in (RED, BLUE))
     assert picture(near, far)[16, 16] == pytest.approx(red / 2 + (blue + EMPTY) / 4, abs=1.5)
+
+
+def test_each_of_many_views_has_its_own_order_of_transparent_parts():
+    parts = [
+        Part(SQUARE, Material((1, 0, 0, 0.5), alpha=Alpha.BLEND), translation(0, 0, 0.5)),
+        Part(SQUARE, Material((0, 0, 1, 0.5), alpha=Alpha.BLEND), translation(0, 0, -0.5)),
+        Part(SQUARE, RED, scaling(-0.2, 0.2, 1)),
+    ]
+    model = Model(tuple(replace(part, node=Node(i)) for i, part in enumerate(parts)))
+    cameras = [replace(HEAD_ON, yaw=yaw) for yaw in (0, 20, 160, 180, 340)]
+    with glsim.Context(32, 32, backend="checked") as context:
+        studio = Studio(glsim.gl, model)
+        views = list(studio.draw_views(32, 32, cameras, ["color", "depth", "segmentation"]))
+        for camera, view in zip(cameras, views, strict=True):
+            studio.draw(32, 32, camera)
+            assert (view["color"] == context.color()).all()
+    assert [view["segmentation"][16, 16] for view in views] == [1, 1, 2, 2, 1]
+    assert [views[i]["color"][9, 16, :3].argmax() for i in (0, 3)] == [0, 2]
+    assert [views[i]["depth"][16, 16] for i in (0, 3)] == pytest.approx([4.5, 4.5])
+
+
+def test_a_wholly_clear_fragment_has_no_depth():
+    model = Model((Part(SQUARE, Material((1, 1, 1, 0), alpha=Alpha.BLEND)),))
+    with glsim.Context(32, 32, backend="checked"):
+        (view,) = Studio(glsim.gl, model).draw_views(32, 32, [HEAD_ON], ["depth", "segmentation"])
+    assert not view["depth"].any()
+    assert not view["segmentation"].any()
+
+
+def test_a_wireframe_shows_edges_as_mesa_does_and_leaves_the_faces_open():
+    def draw(gl):
+        Studio(gl, Model((Part(SQUARE, RED),)), wireframe=True).draw(32, 32, HEAD_ON)
+
+    color = assert_like_mesa(draw, (32, 32), color=2, depth=2**12, outliers=8).color
+    assert (color[10, 20] == EMPTY).all()
+    assert (color[10] != EMPTY).any(axis=-1).sum() == 3  # two sides and the diagonal
+
+
+@pytest.mark.parametrize(("indices", "covered"), [([[0], [2]], 2 * 4), ([[0, 1]], 24)])
+def test_points_and_lines_are_as_bright_from_behind(indices, covered):
+    shape = replace(SQUARE, indices=np.array(indices))
+    for yaw in (0, 180):
+        color = picture(Part(shape, RED), camera=replace(HEAD_ON, yaw=yaw))
+        assert (color[..., 0] > 200).sum() == covered
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(2.0**-70, 0), (2.0**70, 0), (1, 2.0**26)])
