@@ -16,6 +16,8 @@ from glsim.gl.buffers import *
 from glsim.gl.clear import *
 from glsim.gl.constants import *
 from glsim.gl.control import *
+from glsim.gl.debug_labels import *
+from glsim.gl.debug_output import *
 from glsim.gl.depth import *
 from glsim.gl.draw import *
 from glsim.gl.fixed import *
@@ -30,10 +32,14 @@ from glsim.gl.points import *
 from glsim.gl.polygons import *
 from glsim.gl.primitives import *
 from glsim.gl.program_interfaces import *
+from glsim.gl.program_uniforms import *
 from glsim.gl.programs import *
 from glsim.gl.queries import *
 from glsim.gl.read_pixels import *
+from glsim.gl.samplers import *
 from glsim.gl.stencil import *
+from glsim.gl.sync import *
+from glsim.gl.texture_buffers import *
 from glsim.gl.texture_compression import *
 from glsim.gl.texture_copies import *
 from glsim.gl.texture_images import *
@@ -41,6 +47,7 @@ from glsim.gl.texture_parameters import *
 from glsim.gl.texture_queries import *
 from glsim.gl.texture_residency import *
 from glsim.gl.textures import *
+from glsim.gl.transform_feedback import *
 from glsim.gl.types import *
 from glsim.gl.uniform_blocks import *
 from glsim.gl.uniforms import *

@@ -17,6 +17,7 @@ from glsim.gl.tables import answer
 from glsim.glsl.ir import SECOND_SOURCE, Kind
 from glsim.glsl.program import (
     BlockMember,
+    Captured,
     Numeric,
     Port,
     Program,
@@ -67,7 +68,7 @@ def type_enum(type: Numeric | SamplerType) -> int:
     return constant(kind if type.rows == 1 else f"{kind}_{shape[:3].upper()}{shape[3:]}")
 
 
-type Variable = Uniform | BlockMember | Port
+type Variable = Uniform | BlockMember | Port | Captured
 
 
 def visible[T: (Uniform, Port)](items: Sequence[T]) -> list[T]:
@@ -108,7 +109,7 @@ def active_item[T](items: Collection[T], index: int, argument: str, noun: str) -
 
 
 def active_name(item: Variable | UniformBlock) -> str:
-    is_array = not isinstance(item, UniformBlock) and item.length is not None
+    is_array = not isinstance(item, UniformBlock | Captured) and item.length is not None
     return f"{item.name}[0]" if is_array else item.name
 
 
@@ -198,7 +199,7 @@ def glGetAttachedShaders(
     return np.array(names, np.uint32) if shaders is None else deliver(names, np.uint32, shaders)
 
 
-class _ActiveGetter:
+class ActiveGetter:
     def __init__(self, noun: str, find: Callable[[ProgramObject], Collection[Variable]]) -> None:
         self.noun, self.find = noun, find
 
@@ -223,8 +224,8 @@ class _ActiveGetter:
         return (deliver_text(active_name(item), bufSize, length, name), *numbers)
 
 
-glGetActiveUniform = entry("glGetActiveUniform")(_ActiveGetter("uniforms", active_uniforms).get)
-glGetActiveAttrib = entry("glGetActiveAttrib")(_ActiveGetter("attributes", active_attributes).get)
+glGetActiveUniform = entry("glGetActiveUniform")(ActiveGetter("uniforms", active_uniforms).get)
+glGetActiveAttrib = entry("glGetActiveAttrib")(ActiveGetter("attributes", active_attributes).get)
 
 
 @entry()

@@ -3,17 +3,24 @@
 from glsim.errors import InvalidOperation, InvalidValue
 from glsim.gl import constants as c
 from glsim.gl.checks import check_range, choose
+from glsim.gl.debug_output import report_compiler_error
 from glsim.gl.entry import entry
 from glsim.gl.memory import Data, as_list_of_texts, as_numbers, as_size, as_text, is_null
-from glsim.gl.tables import add_queries
+from glsim.gl.tables import EXTENSIONS, add_constants, add_queries
 from glsim.glsl.ir import SECOND_SOURCE
+from glsim.glsl.language import DESKTOP_EXTENSIONS, ES_EXTENSIONS
 from glsim.glsl.limits import MAX_DRAW_BUFFERS, MAX_VERTEX_ATTRIBS
 from glsim.glsl.program import Stage
 from glsim.state.executable import Executable
 from glsim.state.machine import State
+from glsim.state.modes import Detour
 from glsim.state.programs import ProgramObject, ShaderObject
 
-STAGES = {c.GL_VERTEX_SHADER: Stage.VERTEX, c.GL_FRAGMENT_SHADER: Stage.FRAGMENT}
+STAGES = {
+    c.GL_VERTEX_SHADER: Stage.VERTEX,
+    c.GL_GEOMETRY_SHADER: Stage.GEOMETRY,
+    c.GL_FRAGMENT_SHADER: Stage.FRAGMENT,
+}
 
 
 def _find[T](state: State, name: int, kind: type[T], noun: str, other: str) -> T:
@@ -42,6 +49,18 @@ def _executable(program: ProgramObject) -> Executable:
         why = f"failed to link:\n{program.log}" if program.log else "has not been linked."
         raise InvalidOperation(f"program {program.name} {why}")
     return program.executable
+
+
+def check_not_capturing(state: State) -> None:
+    if state.stages.feedback:
+        raise InvalidOperation("transform feedback is active. Call glEndTransformFeedback first.")
+
+
+def _install(state: State, executable: Executable | None) -> None:
+    state.executable = executable
+    has_geometry = executable is not None and executable.program.geometry is not None
+    if has_geometry or state.detours:  # an Enum hashes slowly
+        state.set_detour(Detour.GEOMETRY_SHADER, has_geometry)
 
 
 def _collect(state: State, item: ShaderObject | ProgramObject) -> None:
@@ -114,10 +133,18 @@ def glShaderSource(
     item.source = "".join(as_text(texts[i], "string", lengths[i]) for i in range(size))
 
 
+def _glsl_extensions() -> frozenset[str]:
+    """Those that the context claims, and those of GLSL ES, which a desktop context cannot."""
+    return frozenset(EXTENSIONS).intersection(DESKTOP_EXTENSIONS).union(ES_EXTENSIONS)
+
+
 @entry()
 def glCompileShader(state: State, shader: int) -> None:
     """A failure is not an error: ask for GL_COMPILE_STATUS and the info log."""
-    find_shader(state, shader).compile(state.core)
+    item = find_shader(state, shader)
+    item.compile(state.core, _glsl_extensions())
+    if item.compiled is None:
+        report_compiler_error(state, f"shader {shader} did not compile:\n{item.log}")
 
 
 @entry()
@@ -172,9 +199,13 @@ def glBindFragDataLocationIndexed(
 def glLinkProgram(state: State, program: int) -> None:
     """A failure is not an error: ask for GL_LINK_STATUS and the info log."""
     item = find_program(state, program)
+    if state.program is item:
+        check_not_capturing(state)
     item.link()
+    if item.executable is None:
+        report_compiler_error(state, f"program {program} did not link:\n{item.log}")
     if state.program is item and item.executable is not None:
-        state.executable = item.executable
+        _install(state, item.executable)
 
 
 @entry()
@@ -192,7 +223,9 @@ def glValidateProgram(state: State, program: int) -> None:
 @entry(listable=True)
 def glUseProgram(state: State, program: int) -> None:
     old, new = state.program, find_program(state, program) if program else None
-    state.program, state.executable = new, _executable(new) if new else None
+    check_not_capturing(state)
+    _install(state, _executable(new) if new else None)
+    state.program = new
     if new:
         new.users += 1
     if old:
@@ -202,3 +235,16 @@ def glUseProgram(state: State, program: int) -> None:
 
 
 add_queries({c.GL_CURRENT_PROGRAM: lambda state: state.program.name if state.program else 0})
+add_constants({c.GL_MAX_DUAL_SOURCE_DRAW_BUFFERS: 1})
+EXTENSIONS.extend(
+    [
+        "GL_ARB_blend_func_extended",
+        "GL_ARB_draw_buffers",
+        "GL_ARB_explicit_attrib_location",
+        "GL_ARB_fragment_coord_conventions",
+        "GL_ARB_shader_bit_encoding",
+        "GL_ARB_shader_texture_lod",
+        "GL_ARB_texture_rectangle",
+        "GL_EXT_texture_array",
+    ]
+)

@@ -17,6 +17,7 @@ from glsim.pipeline.state import (
     Rect,
 )
 from glsim.state.buffers import BufferObject, BufferRange
+from glsim.state.debug_output import DebugOutput
 from glsim.state.dispatch import CORE_PROFILE, Dispatch, dispatch_for
 from glsim.state.executable import Executable
 from glsim.state.fixed.group import FixedFunction
@@ -30,6 +31,8 @@ from glsim.state.programs import ProgramObject, ShaderObject
 from glsim.state.queries import Fence, Queries
 from glsim.state.queue import Queue
 from glsim.state.residency import DEFAULT_BUDGET, Residency
+from glsim.state.stages.group import Stages
+from glsim.state.texture_parameters import SamplerObject
 from glsim.state.textures import Texture, TextureUnits
 from glsim.state.vertex_arrays import ArrayLayout, CurrentValues, LayoutKey, VertexArrayObject
 
@@ -43,6 +46,7 @@ class Objects:
 
     buffers: Names[BufferObject] = field(default_factory=lambda: Names("buffer"))
     textures: Names[Texture] = field(default_factory=lambda: Names("texture"))
+    samplers: Names[SamplerObject] = field(default_factory=lambda: Names("sampler"))
     programs: Names[ShaderObject | ProgramObject] = field(default_factory=lambda: Names("program"))
     fences: Names[Fence] = field(default_factory=lambda: Names("sync object"))
 
@@ -54,6 +58,7 @@ class State:
     dispatch: Dispatch
     objects: Objects = field(default_factory=Objects)
     error: int = 0  # the flag that glGetError reads
+    debug: DebugOutput = field(default_factory=DebugOutput)
 
     draw_framebuffer: Framebuffer
     read_framebuffer: Framebuffer
@@ -98,6 +103,7 @@ class State:
     fixed: FixedFunction = field(default_factory=FixedFunction)
     immediate: Immediate = field(default_factory=Immediate)
     pixels: Pixels = field(default_factory=Pixels)
+    stages: Stages = field(default_factory=Stages)
 
     program: ProgramObject | None = None
     executable: Executable | None = None  # outlives a failed relink of `program`
@@ -135,6 +141,9 @@ class State:
     def draws_nothing(self) -> bool:
         """Whether clears and pixel rectangles leave the framebuffer alone, as primitives do."""
         return not DISCARDING.isdisjoint(self.detours)
+
+    def set_detour(self, detour: Detour, on: bool) -> None:
+        (self.detours.add if on else self.detours.discard)(detour)
 
     def change_dynamic(self, **changes: Any) -> None:
         """Equal values give the same object, on which backends memoise."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from glsim.glsl import CompiledShader, CompileError, LinkError, Stage, compile_shader
+from glsim.glsl.program import NO_FEEDBACK, FeedbackNames
 from glsim.state.executable import Executable
 from glsim.state.fixed.features import missing_stage_features
 from glsim.state.fixed.library import link_with
@@ -18,12 +19,14 @@ class ShaderObject:
     attachments: int = 0
     deleted: bool = False  # and kept only by its attachments
 
-    def compile(self, core: bool) -> None:
+    def compile(self, core: bool, extensions: frozenset[str]) -> None:
         if self.source is None:
             self.compiled, self.log = None, "The shader has no source. Call glShaderSource first."
             return
         try:
-            self.compiled = compile_shader(self.stage, self.source, core=core)
+            self.compiled = compile_shader(
+                self.stage, self.source, core=core, extensions=extensions
+            )
             self.log = self.compiled.log
         except CompileError as error:
             self.compiled, self.log = None, str(error)
@@ -35,6 +38,7 @@ class ProgramObject:
     shaders: list[ShaderObject] = field(default_factory=list)
     attribute_locations: dict[str, int] = field(default_factory=dict)  # for the next link
     output_locations: dict[str, int] = field(default_factory=dict)
+    feedback: FeedbackNames = NO_FEEDBACK
     executable: Executable | None = None  # of the last link, if it succeeded
     log: str = ""
     validated: bool = False
@@ -61,4 +65,5 @@ class ProgramObject:
     def _link(self) -> Executable:
         shaders = tuple(shader.compiled for shader in self.shaders if shader.compiled)
         locations = tuple(self.attribute_locations.items()), tuple(self.output_locations.items())
-        return Executable(link_with(missing_stage_features(shaders), shaders, *locations), shaders)
+        program = link_with(missing_stage_features(shaders), shaders, *locations, self.feedback)
+        return Executable(program, shaders)

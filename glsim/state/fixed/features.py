@@ -15,7 +15,7 @@ from glsim.pipeline.geometry import Topology
 from glsim.pipeline.state import Faces, PointShape, PolygonMode, RasterState
 from glsim.state.fixed.switches import Switches, bits
 
-_COLORS = {"gl_FrontColor", "gl_BackColor", "gl_FrontSecondaryColor", "gl_BackSecondaryColor"}
+COLORS = {"gl_FrontColor", "gl_BackColor", "gl_FrontSecondaryColor", "gl_BackSecondaryColor"}
 
 type Samplers = dict[int, SamplerType]  # of the units that are enabled and complete
 
@@ -89,7 +89,8 @@ def draw_features(
     material_arrays: bool,
     core: bool,
 ) -> Features:
-    vertex = _of(shaders, Stage.VERTEX)
+    geometry = _of(shaders, Stage.GEOMETRY)
+    vertex = geometry or _of(shaders, Stage.VERTEX)  # whichever feeds the rasterizer
     features = _fragment_features(switches, shaders, samplers, lit=not vertex)
     inputs = _inputs(features, _of(shaders, Stage.FRAGMENT))
     features = _add_vertex_features(features, switches, vertex, inputs, material_arrays)
@@ -97,10 +98,11 @@ def draw_features(
     modes = _modes(raster, topology)
     sprites = tuple(unit for unit in bits(switches.coord_replace) if unit in inputs.units)
     front, back = (_effects(mode, switches, raster, bool(sprites)) for mode in modes)
+    is_outlined = topology >= Topology.TRIANGLES and set(modes) != {PolygonMode.FILL}
     sizes_itself = bool(vertex) and raster.program_point_size
     return features._replace(
         flat=switches.flat and inputs.colors and not _qualifies_colors(shaders),
-        edge_flags=not core and topology >= Topology.TRIANGLES and set(modes) != {PolygonMode.FILL},
+        edge_flags=is_outlined and not core and not geometry,
         derived_point_size=switches.point_limits
         and PolygonMode.POINT in modes
         and not sizes_itself,
@@ -183,7 +185,7 @@ def _add_vertex_features(
     features = features._replace(clip_planes=bits(switches.clip_planes))
     if vertex:
         return features._replace(
-            clamp_colors=inputs.colors and any(shader.writes & _COLORS for shader in vertex),
+            clamp_colors=inputs.colors and any(shader.writes & COLORS for shader in vertex),
             two_sided=inputs.colors and switches.program_two_side,
         )
     lighting = inputs.colors and switches.lighting
@@ -201,7 +203,7 @@ def _add_vertex_features(
 
 def _qualifies_colors(shaders: Sequence[CompiledShader]) -> bool:
     """An interpolation qualifier in a shader overrides glShadeModel."""
-    names = (*_COLORS, "gl_Color", "gl_SecondaryColor")
+    names = (*COLORS, "gl_Color", "gl_SecondaryColor")
     symbols = [shader.globals.get(name) for shader in shaders for name in names]
     return any(symbol and symbol.interpolation for symbol in symbols)
 

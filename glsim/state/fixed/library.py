@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from glsim import shaders as files
 from glsim.glsl import CompiledShader, Stage, compile_shader, link
-from glsim.glsl.program import Program, SamplerType
+from glsim.glsl.program import NO_FEEDBACK, FeedbackNames, Program, SamplerType
 from glsim.pipeline.limits import MAX_POINT_SIZE
 from glsim.state.fixed import materials, texturing
 from glsim.state.fixed.features import Effect, Features, Row
@@ -35,6 +35,7 @@ def link_with(
     shaders: tuple[CompiledShader, ...] = (),
     attributes: Locations = (),
     outputs: Locations = (),
+    feedback: FeedbackNames = NO_FEEDBACK,
 ) -> Program:
     """Raises `LinkError` for a fault in `shaders`."""
     library = []
@@ -44,7 +45,10 @@ def link_with(
             source = "\n".join(files.source(f"fixed/{name}.glsl") for name in names)
             library.append(compile_shader(stage, source, defines=defines, library=True))
     return link(
-        [*shaders, *library], attribute_locations=dict(attributes), output_locations=dict(outputs)
+        [*shaders, *library],
+        attribute_locations=dict(attributes),
+        output_locations=dict(outputs),
+        feedback=feedback,
     )
 
 

@@ -2,7 +2,7 @@
 
 from glsim.glsl import CompiledShader, Stage
 from glsim.glsl.limits import MAX_COMBINED_TEXTURE_IMAGE_UNITS
-from glsim.glsl.program import Port, SamplerType, TextureTarget
+from glsim.glsl.program import NO_FEEDBACK, Port, SamplerType, TextureTarget
 from glsim.state.executable import Executable
 from glsim.state.fixed import features as select
 from glsim.state.fixed.features import Features, Samplers
@@ -69,7 +69,7 @@ def _shaders(state: State) -> tuple[CompiledShader, ...]:
 
 def _views(state: State) -> tuple[bool | None, ...]:
     """For each enabled unit, whether its texture compares, or None if it is incomplete."""
-    bound = state.textures.bound
+    bound = state.textures.sampled
     return tuple(
         [
             None if base_format(bound[slot]) is None else compares(bound[slot])
@@ -105,9 +105,15 @@ def link_variant(
 ) -> Executable:
     if user:
         dropped = Stage.VERTEX if features.pixel_source else features.captured and Stage.FRAGMENT
-        shaders = tuple(shader for shader in user.shaders if shader.stage is not dropped)
+        shaders = tuple(
+            s for s in user.shaders if not dropped or s.stage not in (dropped, Stage.GEOMETRY)
+        )
         ports = _locations(user.program.attributes), _locations(user.program.outputs)
-        variant = Executable(link_with(features, shaders + extra, *ports))
+        # A geometry shader runs once, for both the rasterizer and transform feedback.
+        feedback = (
+            user.program.feedback.names if user.program.geometry and not dropped else NO_FEEDBACK
+        )
+        variant = Executable(link_with(features, shaders + extra, *ports, feedback))
     else:
         variant = Executable(link_with(features, extra))
     units = {f"__texture{unit}": unit for unit, _, _ in features.texture_units}
