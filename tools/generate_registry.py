@@ -46,7 +46,7 @@ EXTENSIONS = {
 }
 
 # Extensions with enums that no version took up.
-FURTHER_ENUMS = ("GL_ARB_texture_float",)
+FURTHER_ENUMS = ("GL_ARB_texture_float", "GL_ARB_texture_buffer_object")
 
 HEADER = '''"""{}
 

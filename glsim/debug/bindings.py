@@ -49,7 +49,7 @@ def _textures(state: State, draw: Draw) -> dict[int, tuple[int, int]]:
     units = {name: own.units[index] for name, index in samplers(own.program)} if own else {}
     for name, index in samplers(program):
         for unit in [units[name]] if name in units else range(MAX_TEXTURE_UNITS):
-            texture = state.textures.bound[slot_of(unit, program.samplers[index].target)]
+            texture = state.textures.sampled[slot_of(unit, program.samplers[index].target)]
             if draw.textures[index] in texture.bindings.values() and index not in found:
                 found[index] = (unit, texture.name)
     return found

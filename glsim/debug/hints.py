@@ -74,7 +74,7 @@ class Hints(Observer):
         readers: dict[int, str] = {}
         for name, index in samplers(program):
             unit, target = executable.units[index], program.samplers[index].target
-            texture = state.textures.bound[slot_of(unit, target)]
+            texture = state.textures.sampled[slot_of(unit, target)]
             if not texture.name and not texture.levels:
                 yield ("empty", executable, name), _empty(state, f"Sampler `{name}`", unit, target)
             else:
@@ -109,7 +109,7 @@ class Hints(Observer):
         """Binding texture 0 on unit 0 is a common way to turn texturing off, and no mistake."""
         state = self._state
         for unit, target in state.fixed.switches.texture_units:
-            texture = state.textures.bound[slot_of(unit, target)]
+            texture = state.textures.sampled[slot_of(unit, target)]
             if texture.name or texture.levels:
                 yield from _incomplete(texture, f"Texturing on unit {unit} is skipped")
             elif unit:

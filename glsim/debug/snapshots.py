@@ -25,20 +25,21 @@ type Difference = tuple[Path, Any, Any]
 IGNORED = {
     "State": "queue dispatch residency executable pipeline default_vertex_array",
     "BufferObject": "contents readers",
-    "Executable": "program shaders variants shadows texture_slots pipelines locations "
+    "Executable": "program shaders variants reads texture_slots pipelines locations "
     "location_names feeds builtins library_samplers followed writes_point_size",
     "FixedFunction": "variants stack tracked_materials",
-    "Framebuffer": "target back picture mirrored",
+    "DefaultFramebuffer": "target traits back picture",
+    "FramebufferObject": "target traits drawn_textures",
     "Immediate": "stream frozen_draws",
     "Pixels": "glyphs",
     "ProgramObject": "users",
     "ShaderObject": "attachments",
     "Switches": "combine point_limits",
-    "Texture": "bindings sets sampled_format resident_priority",
-    "TextureUnits": "defaults proxies",
+    "Texture": "bindings sets sampled_format resident_priority source",
+    "TextureUnits": "defaults proxies sampled",
     "VertexArrayObject": "layout",
 }
-_ALIASES = ("capture", "read_framebuffer")  # of nodes that have a field of their own
+_ALIASES = ("capture", "draw_framebuffer", "read_framebuffer")  # of nodes that have a field of their own
 _CONTAINERS = (dict, list, set, bytearray)
 _MOST_ITEMS = 4096  # a longer dict, list or set is compared by its length alone
 
@@ -126,7 +127,10 @@ def _roots(state: State, arguments: Mapping[str, Any]) -> list[object]:
         state.vertex_array,
         state.vertex_array.elements,
         state.program,
+        state.renderbuffer,
+        *filter(is_named, {state.draw_framebuffer, state.read_framebuffer}),
         *state.buffers.values(),
+        state.objects.samplers.objects.get(arguments.get("sampler", 0)),
         *(units.bound[units.active :: UNITS] if "target" in arguments else ()),
         *(store.get(name) for name in names if isinstance(name, int)),
     ]

@@ -21,7 +21,7 @@ from glsim.gl.debug_output import *
 from glsim.gl.depth import *
 from glsim.gl.draw import *
 from glsim.gl.fixed import *
-from glsim.gl.framebuffer import *
+from glsim.gl.framebuffers import *
 from glsim.gl.get import *
 from glsim.gl.immediate import *
 from glsim.gl.introspection import *

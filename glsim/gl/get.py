@@ -29,7 +29,8 @@ _MATRICES = frozenset(value for name, value in vars(c).items() if name.endswith(
 
 def _check_core(value: int, argument: str) -> None:
     check_core_enum(value, argument)
-    if value in BINDING_POINTS:  # the targets remain, but not as capabilities
+    if value in BINDING_POINTS and value != c.GL_TEXTURE_BUFFER_BINDING:
+        # The targets remain, but not as capabilities
         raise bad_enum(value, argument)
 
 
@@ -140,6 +141,10 @@ add_constants(
         c.GL_MAX_FRAGMENT_INPUT_COMPONENTS: limits.MAX_VARYING_COMPONENTS,
         c.GL_MAX_VERTEX_UNIFORM_COMPONENTS: limits.MAX_UNIFORM_COMPONENTS,
         c.GL_MAX_FRAGMENT_UNIFORM_COMPONENTS: limits.MAX_UNIFORM_COMPONENTS,
+        c.GL_MAX_GEOMETRY_UNIFORM_COMPONENTS: limits.MAX_UNIFORM_COMPONENTS,
+        c.GL_MAX_GEOMETRY_TEXTURE_IMAGE_UNITS: limits.MAX_TEXTURE_IMAGE_UNITS,
+        c.GL_MAX_GEOMETRY_INPUT_COMPONENTS: limits.MAX_VARYING_COMPONENTS,
+        c.GL_MAX_GEOMETRY_OUTPUT_COMPONENTS: limits.MAX_VARYING_COMPONENTS,
         c.GL_MAX_VERTEX_UNIFORM_VECTORS: limits.MAX_UNIFORM_COMPONENTS // 4,
         c.GL_MAX_FRAGMENT_UNIFORM_VECTORS: limits.MAX_UNIFORM_COMPONENTS // 4,
         c.GL_MAX_VARYING_VECTORS: limits.MAX_VARYING_COMPONENTS // 4,

@@ -9,6 +9,7 @@ from glsim.gl import constants as c
 from glsim.gl.buffers import add_buffer_target
 from glsim.gl.checks import enum_name
 from glsim.gl.memory import Data, is_bare_address, is_null, to_offset
+from glsim.gl.tables import add_attributes
 from glsim.pipeline.packing import Bytes
 from glsim.state.buffers import BufferObject
 from glsim.state.machine import State
@@ -63,5 +64,17 @@ def _offset(buffer: BufferObject, target: int, pointer: Data, size: int, alignme
     return offset if size else 0
 
 
+def _save(state: State) -> dict[int, BufferObject | None]:
+    targets = (c.GL_PIXEL_PACK_BUFFER, c.GL_PIXEL_UNPACK_BUFFER)
+    return {target: state.buffers.get(target) for target in targets}
+
+
+def _restore(state: State, saved: dict[int, BufferObject | None]) -> None:
+    for target, buffer in saved.items():
+        exists = buffer and state.objects.buffers.objects.get(buffer.name) is buffer
+        state.buffers[target] = buffer if exists else None
+
+
+add_attributes(c.GL_CLIENT_PIXEL_STORE_BIT, _save, _restore, client=True)
 add_buffer_target(c.GL_PIXEL_PACK_BUFFER, c.GL_PIXEL_PACK_BUFFER_BINDING)
 add_buffer_target(c.GL_PIXEL_UNPACK_BUFFER, c.GL_PIXEL_UNPACK_BUFFER_BINDING)

@@ -1,11 +1,11 @@
 """Copies from the framebuffer to textures.
 
-A plain copy of colours is a draw. Any other goes through the host, and so waits for the queue.
+A plain copy stays on the device. Any other goes through the host, and so waits for the queue.
 """
 
 from glsim.errors import InvalidEnum
 from glsim.gl.entry import entry
-from glsim.gl.read_pixels import read_image, read_texels
+from glsim.gl.read_pixels import format_for, read_planes, read_texels
 from glsim.gl.texture_levels import (
     Place,
     check_limits,
@@ -17,22 +17,12 @@ from glsim.gl.texture_levels import (
     to_internal_format,
     write_region,
 )
-from glsim.pipeline.formats import BaseFormat, InternalFormat
-from glsim.pipeline.packing import PixelFormat
-from glsim.pipeline.state import BlendState, Rect
-from glsim.pipeline.storage import Box, Layout
+from glsim.pipeline.formats import InternalFormat
+from glsim.pipeline.state import Rect
+from glsim.pipeline.storage import Box
+from glsim.state.framebuffers.planes import Plane, converting
 from glsim.state.machine import State
-from glsim.state.pixels.copies import copy_rectangle
 from glsim.state.textures import Level
-
-# The other channels of these formats are constants, which a new image already holds.
-_MASKS = {
-    BaseFormat.RED: 0b0001,
-    BaseFormat.RG: 0b0011,
-    BaseFormat.RGB: 0b0111,
-    BaseFormat.RGBA: 0b1111,
-    BaseFormat.ALPHA: 0b1000,
-}
 
 
 def _copy_image(
@@ -50,16 +40,16 @@ def _copy_image(
     internal = to_internal_format(state, place, internalformat)
     check_shape(state, place, size, border)
     check_limits(place, internal, size, border)
-    mask = _device_mask(state, internal, source)
-    if mask is None:
-        texels = None if 0 in size else read_texels(state, *source, internal)
+    planes = read_planes(state, format_for(internal))
+    if not _is_plain(state, planes[0], source, internal):
+        texels = None if 0 in size else read_texels(state, planes, source, internal)
         define_level(state, place, Level.new(internal, size, texels, border))
         return
     found = place.contents  # a program that copies every frame keeps its storage
     if found is None or (found.format, found.size, found.border) != (internal, size, border):
         found = Level.new(internal, size, None, border)
         define_level(state, place, found)
-    _draw_copy(state, place, found, source, 0, 0, mask)
+    _copy_plainly(state, place, found, planes, source, Box(0, 0, 0, *size))
 
 
 def _copy_region(
@@ -67,31 +57,31 @@ def _copy_region(
 ) -> None:
     place, source = find_place(state, target, level, dimensions), Rect(x, y, box.width, box.height)
     found, box = find_region(place, box)
-    if found.size[2] == 1 and (mask := _device_mask(state, found.format, source)):
-        _draw_copy(state, place, found, source, box.x, box.y, mask)
+    planes = read_planes(state, format_for(found.format))
+    if _is_plain(state, planes[0], source, found.format):
+        _copy_plainly(state, place, found, planes, source, box)
     elif box.width and box.height:
-        write_region(state, place, found, box, read_texels(state, *source, found.format))
+        write_region(state, place, found, box, read_texels(state, planes, source, found.format))
 
 
-def _device_mask(state: State, internal: InternalFormat, source: Rect) -> int | None:
-    """The colour mask under which a draw does the copy, or None if it takes more than that."""
-    is_plain = (
-        internal.layout is Layout.UNORM8
+def _is_plain(state: State, plane: Plane, source: Rect, internal: InternalFormat) -> bool:
+    """Whether storing each texel as a fragment, under a mask, does the copy."""
+    return (
+        internal.renderable
+        and (not internal.is_integer or internal.type is plane.format.type)
         and 0 not in (source.width, source.height)
-        and source == source.intersection(state.read_framebuffer.bounds)
-        and not state.pixels.transfer.changes(PixelFormat.RGBA)
-        and read_image(state, PixelFormat.RGBA).layout is Layout.UNORM8
+        and source == source.intersection(plane.bounds)
+        and not state.pixels.transfer.changes(format_for(internal))
     )
-    return _MASKS.get(internal.base) if is_plain else None
 
 
-def _draw_copy(
-    state: State, place: Place, found: Level, source: Rect, x: int, y: int, mask: int
+def _copy_plainly(
+    state: State, place: Place, found: Level, planes: list[Plane], source: Rect, box: Box
 ) -> None:
-    assert found.image is not None
     state.residency.use([place.texture])
-    image, blend = read_image(state, PixelFormat.RGBA), BlendState.of(color_mask=mask)
-    copy_rectangle(state.queue, image, source, found.image, x, y, blend)
+    for plane, image in zip(planes, found.images, strict=True):
+        into = Plane(image, found.format, source._replace(x=box.x, y=box.y), box.z)
+        plane.part(source).copy_to(state.queue, into, converting(plane.format, found.format))
     note_write(state, place, found)
 
 
@@ -121,7 +111,7 @@ def glCopyTexImage2D(
     height: int,
     border: int,
 ) -> None:
-    """Copies of depth or luminance, or with a pixel transfer, go through the host."""
+    """Copies to luminance, to a compressed format, or with a pixel transfer, go through the host."""
     _copy_image(state, 2, target, level, internalformat, Rect(x, y, width, height), border)
 
 

@@ -18,12 +18,13 @@ from glsim.gl.texture_levels import (
     define_level,
     find_place,
     find_region,
+    has_mipmap_filter,
     make_mipmaps,
     to_internal_format,
     write_region,
 )
 from glsim.gl.textures import bound_texture
-from glsim.pipeline.formats import FORMATS, BaseFormat, InternalFormat
+from glsim.pipeline.formats import FORMATS, InternalFormat
 from glsim.pipeline.packing import PixelFormat, Pixels, Size
 from glsim.pipeline.storage import Box
 from glsim.state.dispatch import ENTRIES, Recorder
@@ -35,8 +36,10 @@ def check_pixel_format(pixels: Pixels, internal: InternalFormat) -> None:
     """That pixels can be moved to or from an image."""
     if pixels.format is PixelFormat.STENCIL_INDEX:
         raise bad_enum(c.GL_STENCIL_INDEX, "format")
-    is_depth = pixels.format is PixelFormat.DEPTH_COMPONENT
-    if is_depth != (internal.base is BaseFormat.DEPTH_COMPONENT):
+    if (pixels.format.is_color, pixels.format.is_integer) != (
+        internal.is_color,
+        internal.is_integer,
+    ):
         raise InvalidOperation(
             f"GL_{pixels.format.name} pixels do not match a GL_{internal.name} texture."
         )
@@ -65,7 +68,7 @@ def _define_image(
     pixels = _describe(state, dimensions, format, type, size)
     check_pixel_format(pixels, internal)
     if place.is_proxy:
-        _try_image(place, Level(internal, size, None, border))
+        try_image(place, Level(internal, size, None, border))
         return
     check_limits(place, internal, size, border)
     texels = None
@@ -74,7 +77,7 @@ def _define_image(
     define_level(state, place, Level.new(internal, size, texels, border))
 
 
-def _try_image(proxy: Place, new: Level) -> None:
+def try_image(proxy: Place, new: Level) -> None:
     try:
         check_limits(proxy, new.format, new.size, new.border)
     except (InvalidValue, OutOfMemory):
@@ -222,9 +225,9 @@ def glTexSubImage3D(
 @entry()
 def glGenerateMipmap(state: State, target: int) -> None:
     """A box filter, on the host."""
-    if target == c.GL_TEXTURE_RECTANGLE:
-        raise bad_enum(target, "target")
     texture = bound_texture(state, target)
+    if target == c.GL_TEXTURE_RECTANGLE or SHAPES[texture.target].fetched:
+        raise bad_enum(target, "target")
     faces = range(SHAPES[texture.target].faces)
     places = [Place(texture, texture.parameters.base_level, face) for face in faces]
     bases = [place.contents for place in places]
@@ -232,6 +235,8 @@ def glGenerateMipmap(state: State, target: int) -> None:
         raise InvalidOperation(f"{places[0]} lacks an image to make mipmaps from.")
     if len({(base.size, base.format, base.border) for base in bases if base}) > 1:
         raise InvalidOperation(f"the faces of {places[0]} differ in size or format.")
+    if bases[0] and not has_mipmap_filter(internal := bases[0].format):
+        raise InvalidOperation(f"{places[0]} is GL_{internal.name}, whose integers have no mean.")
     for place in places:
         make_mipmaps(state, place)
     state.residency.update(texture)

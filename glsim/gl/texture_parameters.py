@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glsim.errors import InvalidEnum, InvalidOperation
+from glsim.errors import InvalidEnum, InvalidOperation, InvalidValue
 from glsim.gl import constants as c
 from glsim.gl.checks import (
     INT_MAX,
+    bad_enum,
     check_core_enum,
     check_sizes,
     choose,
@@ -20,16 +21,18 @@ from glsim.gl.checks import (
     to_enum,
 )
 from glsim.gl.entry import entry
-from glsim.gl.memory import Data, as_numbers
-from glsim.gl.tables import EXTENSIONS, Normalized, Value, add_constants, answer
+from glsim.gl.memory import Data, as_numbers, deliver
+from glsim.gl.tables import EXTENSIONS, Normalized, add_constants, answer
 from glsim.gl.textures import bound_texture, change_parameters
 from glsim.glsl.program import TextureTarget
 from glsim.pipeline.formats import BaseFormat
+from glsim.pipeline.limits import MAX_ANISOTROPY
 from glsim.pipeline.state import Compare
 from glsim.pipeline.texture import Filter, Swizzle, Wrap
 from glsim.state.machine import State
-from glsim.state.sampling import MAX_LOD_BIAS
-from glsim.state.textures import CompareMode, MinFilter, Parameters, Texture
+from glsim.state.sampling import MAX_LOD_BIAS, rectangle_lacks
+from glsim.state.texture_parameters import SAMPLER_FIELDS, CompareMode, MinFilter, Parameters
+from glsim.state.textures import SHAPES, Texture
 
 type _Parse = Callable[[State, float], Any]
 
@@ -45,6 +48,12 @@ def _number(state: State, value: float) -> float:
 def _level(state: State, value: float) -> int:
     check_sizes(param=min(rounded(value), INT_MAX))
     return min(rounded(value), INT_MAX)
+
+
+def _anisotropy(state: State, value: float) -> float:
+    if not value >= 1:
+        raise InvalidValue(f"the anisotropy is {value}, but must be at least 1.")
+    return min(value, MAX_ANISOTROPY)
 
 
 def _wrap(state: State, value: float) -> Wrap:
@@ -80,6 +89,7 @@ _ROWS = {
     c.GL_TEXTURE_BORDER_COLOR: _Row("border_r border_g border_b border_a", _number),
     c.GL_TEXTURE_COMPARE_MODE: _Row("compare_mode", _member_of(CompareMode)),
     c.GL_TEXTURE_COMPARE_FUNC: _Row("compare", _member_of(Compare)),
+    c.GL_TEXTURE_MAX_ANISOTROPY: _Row("anisotropy", _anisotropy),
     c.GL_TEXTURE_BASE_LEVEL: _Row("base_level", _level),
     c.GL_TEXTURE_MAX_LEVEL: _Row("max_level", _level),
     c.GL_TEXTURE_SWIZZLE_R: _Row("swizzle_r", _member_of(Swizzle)),
@@ -111,60 +121,84 @@ def with_values(
     return parameters._replace(**changes)
 
 
-def values_of(parameters: Parameters, pname: int) -> Value:
-    values = [getattr(parameters, field) for field in _row(pname)[0]]
-    return Normalized(values) if pname in _NORMALIZED else values
+def is_sampler_state(pname: int) -> bool:
+    return _row(pname)[0][0] in SAMPLER_FIELDS
+
+
+class Vector:
+    """One spelling of a parameter's values. In a pure one, a border colour is not normalised."""
+
+    def __init__(self, dtype: type, pure: bool = False) -> None:
+        self.dtype, self.pure = dtype, pure
+
+    def read(self, pname: int, params: Data) -> list[float]:
+        values: list[float] = as_numbers(params, "params", len(_row(pname)[0]), self.dtype).tolist()
+        if pname == c.GL_TEXTURE_BORDER_COLOR and self.dtype is np.int32 and not self.pure:
+            return [max(value / INT_MAX, -1.0) for value in values]
+        return values
+
+    def answer(self, parameters: Parameters, pname: int, params: Data) -> Any:
+        values = [getattr(parameters, field) for field in _row(pname)[0]]
+        if self.pure and pname == c.GL_TEXTURE_BORDER_COLOR:
+            words = np.array([rounded(value) for value in values]).astype(self.dtype)
+            return deliver(words.tolist(), self.dtype, params)
+        return answer(Normalized(values) if pname in _NORMALIZED else values, self.dtype, params)
+
+
+def _texture(state: State, target: int, pname: int) -> Texture:
+    if target == c.GL_TEXTURE_BUFFER:
+        raise bad_enum(target, "target")
+    if state.core:
+        check_core_enum(pname, "pname")
+    return bound_texture(state, target)
 
 
 def _set(state: State, texture: Texture, pname: int, values: list[float]) -> None:
-    if state.core:
-        check_core_enum(pname, "pname")
+    is_fetched, is_rectangle = (
+        SHAPES[texture.target].fetched,
+        texture.target is TextureTarget.RECTANGLE,
+    )
+    if is_fetched and is_sampler_state(pname):
+        raise InvalidEnum(f"a multisample texture is not filtered, and has no {enum_name(pname)}.")
     parameters = with_values(state, texture.parameters, pname, values)
-    if texture.target is TextureTarget.RECTANGLE:
-        _check_rectangle(parameters)
+    if is_rectangle and (lack := rectangle_lacks(parameters)):
+        raise InvalidEnum(f"the value {lack}, which a rectangle texture cannot.")
+    if (is_rectangle or is_fetched) and parameters.base_level:
+        raise InvalidOperation("a rectangle or multisample texture has only level 0.")
     change_parameters(state, texture, parameters)
 
 
-def _check_rectangle(parameters: Parameters) -> None:
-    if {parameters.wrap_s, parameters.wrap_t} & {Wrap.REPEAT, Wrap.MIRRORED_REPEAT}:
-        raise InvalidEnum("a rectangle texture cannot repeat.")
-    if parameters.min_filter.value[1] is not None:
-        raise InvalidEnum("a rectangle texture has no mipmaps to filter.")
-    if parameters.base_level:
-        raise InvalidOperation("a rectangle texture has only level 0.")
-
-
 def _set_texture_parameter(state: State, target: int, pname: int, param: float) -> None:
-    _set(state, bound_texture(state, target), pname, [param])
+    _set(state, _texture(state, target, pname), pname, [param])
 
 
-class _ParameterVector:
-    def __init__(self, dtype: type) -> None:
-        self.dtype = dtype
-
+class _TextureVector(Vector):
     def set(self, state: State, target: int, pname: int, params: Data) -> None:
-        texture = bound_texture(state, target)
-        values = as_numbers(params, "params", len(_row(pname)[0]), self.dtype).tolist()
-        if pname == c.GL_TEXTURE_BORDER_COLOR and self.dtype is np.int32:
-            values = [max(value / INT_MAX, -1.0) for value in values]
-        _set(state, texture, pname, values)
+        _set(state, _texture(state, target, pname), pname, self.read(pname, params))
 
     def get(self, state: State, target: int, pname: int, params: Data = None) -> Any:
-        texture = bound_texture(state, target)
-        if state.core:
-            check_core_enum(pname, "pname")
+        texture = _texture(state, target, pname)
         if pname == c.GL_TEXTURE_RESIDENT:
             return answer(state.residency.holds(texture), self.dtype, params)
-        return answer(values_of(texture.parameters, pname), self.dtype, params)
+        return self.answer(texture.parameters, pname, params)
 
+
+_FLOATS, _INTS = _TextureVector(np.float32), _TextureVector(np.int32)
+_SIGNED, _UNSIGNED = _TextureVector(np.int32, pure=True), _TextureVector(np.uint32, pure=True)
 
 glTexParameteri = entry("glTexParameteri", listable=True)(_set_texture_parameter)
 glTexParameterf = entry("glTexParameterf", listable=True)(_set_texture_parameter)
-glTexParameteriv = entry("glTexParameteriv", listable=True)(_ParameterVector(np.int32).set)
-glTexParameterfv = entry("glTexParameterfv", listable=True)(_ParameterVector(np.float32).set)
-glGetTexParameteriv = entry("glGetTexParameteriv")(_ParameterVector(np.int32).get)
-glGetTexParameterfv = entry("glGetTexParameterfv")(_ParameterVector(np.float32).get)
+glTexParameterfv = entry("glTexParameterfv", listable=True)(_FLOATS.set)
+glTexParameteriv = entry("glTexParameteriv", listable=True)(_INTS.set)
+glTexParameterIiv = entry("glTexParameterIiv", listable=True)(_SIGNED.set)
+glTexParameterIuiv = entry("glTexParameterIuiv", listable=True)(_UNSIGNED.set)
+glGetTexParameterfv = entry("glGetTexParameterfv")(_FLOATS.get)
+glGetTexParameteriv = entry("glGetTexParameteriv")(_INTS.get)
+glGetTexParameterIiv = entry("glGetTexParameterIiv")(_SIGNED.get)
+glGetTexParameterIuiv = entry("glGetTexParameterIuiv")(_UNSIGNED.get)
 glTexParameter = glTexParameterfv  # PyOpenGL's name for any of them: a number is an array of one
 
-add_constants({c.GL_MAX_TEXTURE_LOD_BIAS: MAX_LOD_BIAS})
+add_constants(
+    {c.GL_MAX_TEXTURE_LOD_BIAS: MAX_LOD_BIAS, c.GL_MAX_TEXTURE_MAX_ANISOTROPY: MAX_ANISOTROPY}
+)
 EXTENSIONS.append("GL_ARB_texture_swizzle")

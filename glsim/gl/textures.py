@@ -9,17 +9,18 @@ from glsim.gl.checks import choose, constant, enum_name
 from glsim.gl.entry import entry
 from glsim.gl.memory import Data, as_names
 from glsim.gl.naming import check_new_name, generate_names
-from glsim.gl.tables import add_attributes, add_queries
+from glsim.gl.tables import add_attributes, add_capability, add_queries
 from glsim.glsl.limits import MAX_COMBINED_TEXTURE_IMAGE_UNITS
 from glsim.glsl.program import TextureTarget
 from glsim.state.machine import State
-from glsim.state.textures import Parameters, Texture, slot_of
+from glsim.state.texture_parameters import Parameters
+from glsim.state.textures import Texture, slot_of
 
 
 class _BindingPoint(NamedTuple):
     target: TextureTarget
     query: int
-    proxy: int
+    proxy: int | None = None
 
 
 BINDING_POINTS = {
@@ -34,12 +35,12 @@ BINDING_POINTS = {
         "RECTANGLE": TextureTarget.RECTANGLE,
         "1D_ARRAY": TextureTarget.ARRAY_1D,
         "2D_ARRAY": TextureTarget.ARRAY_2D,
+        "2D_MULTISAMPLE": TextureTarget.MULTISAMPLE,
+        "2D_MULTISAMPLE_ARRAY": TextureTarget.MULTISAMPLE_ARRAY,
     }.items()
 }
-_LACKING_TARGETS = (
-    c.GL_TEXTURE_BUFFER,
-    c.GL_TEXTURE_2D_MULTISAMPLE,
-    c.GL_TEXTURE_2D_MULTISAMPLE_ARRAY,
+BINDING_POINTS[c.GL_TEXTURE_BUFFER] = _BindingPoint(
+    TextureTarget.BUFFER, c.GL_TEXTURE_BINDING_BUFFER
 )
 _SLOTS = {value: slot_of(0, point.target) for value, point in BINDING_POINTS.items()}
 
@@ -50,8 +51,7 @@ def bound_texture(state: State, target: int) -> Texture:
 
 
 def _kind(target: int) -> TextureTarget:
-    group = "TextureTarget" if target in _LACKING_TARGETS else ""
-    return choose(BINDING_POINTS, target, "target", group).target
+    return choose(BINDING_POINTS, target, "target").target
 
 
 def change_parameters(state: State, texture: Texture, parameters: Parameters) -> None:
@@ -77,7 +77,9 @@ def glDeleteTextures(state: State, n: Data, textures: Data = None) -> None:
     for name in as_names(n, textures, "textures"):
         if texture := state.objects.textures.remove(name):
             state.textures.unbind(texture)
+            state.detach(texture)
             texture.forget()
+            texture.detach_buffer()
             state.residency.remove(texture)
             state.queue.charge(texture.bytes)
 
@@ -132,6 +134,13 @@ def _restore(state: State, saved: _Saved) -> None:
             change_parameters(state, texture, values)
 
 
+def _set_seamless(state: State, on: bool) -> None:
+    state.textures.seamless = on
+
+
+add_capability(
+    c.GL_TEXTURE_CUBE_MAP_SEAMLESS, lambda state: state.textures.seamless, _set_seamless, False
+)
 add_attributes(c.GL_TEXTURE_BIT, _save, _restore)
 add_queries(
     {point.query: partial(_bound_texture_name, point.target) for point in BINDING_POINTS.values()}

@@ -18,7 +18,7 @@ class Reader(Protocol):
 
     def storage_changed(self) -> None: ...
 
-    def contents_changed(self, buffer: "BufferObject") -> None: ...
+    def contents_changed(self, buffer: "BufferObject", offset: int, size: int) -> None: ...
 
     def buffer_deleted(self) -> None: ...
 
@@ -31,13 +31,27 @@ class Mapping(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class BufferObject:
+    """Writes become commands only once something has asked for the `storage`. So those to a
+    uniform buffer, which only the host reads, never come between the draws of a batch."""
+
     name: int
     usage: int
-    storage: Buffer = field(default_factory=lambda: Buffer(b""))
-    contents: bytes | bytearray = b""  # the host's copy, shared with `storage` until written
+    data_store: Buffer = field(default_factory=lambda: Buffer(b""))
+    contents: bytes | bytearray = b""  # the host's copy, shared with the store until written
+    unsent_bytes: int = 0  # written to the host's copy alone
     mapping: Mapping | None = None
     readers: WeakSet[Reader] = field(default_factory=WeakSet)
     _frozen: Buffer | None = None
+    _is_lent: bool = False
+
+    @property
+    def storage(self) -> Buffer:
+        """For commands. It follows every write until the buffer gets new data."""
+        if self.unsent_bytes:
+            self.contents, self.unsent_bytes = bytes(self.contents), 0
+            self.data_store = Buffer(self.contents)
+        self._is_lent = True
+        return self.data_store
 
     def frozen(self) -> Buffer:
         """Storage with the present contents, which later writes do not reach."""
@@ -48,7 +62,8 @@ class BufferObject:
     def replace(self, data: bytes, queue: Queue) -> None:
         """Draws that are waiting keep the old storage."""
         old_size = len(self.contents)
-        self.storage, self.contents, self._frozen = Buffer(data), data, None
+        self.data_store, self.contents, self._frozen = Buffer(data), data, None
+        self.unsent_bytes, self._is_lent = 0, False
         self.set_mapping(None)
         queue.charge(old_size)
 
@@ -59,9 +74,13 @@ class BufferObject:
             self.contents = bytearray(self.contents)
         self.contents[offset : offset + len(data)] = data
         self._frozen = None
-        for reader in self.readers:
-            reader.contents_changed(self)
-        queue.add(WriteBuffer(self.storage, offset, data), len(data))
+        if self.readers:
+            for reader in self.readers:
+                reader.contents_changed(self, offset, len(data))
+        if self._is_lent:
+            queue.add(WriteBuffer(self.data_store, offset, data), len(data))
+        else:
+            self.unsent_bytes += len(data)
 
     def read(self, offset: int, size: int) -> Bytes:
         """A view of the host's copy."""

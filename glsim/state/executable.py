@@ -7,6 +7,7 @@ from typing import Any
 
 from glsim.errors import InvalidOperation
 from glsim.glsl import CompiledShader
+from glsim.glsl.ir import Kind
 from glsim.glsl.program import Numeric, Program, SamplerType, TextureTarget, Uniform
 from glsim.pipeline.state import PipelineState
 from glsim.state.textures import slot_of
@@ -62,7 +63,8 @@ class Executable:
         self.writes_point_size: bool | None = None  # overrides GL_PROGRAM_POINT_SIZE
         self.values = bytearray(program.initial_uniforms)
         self.units = [0] * len(program.samplers)
-        self.shadows = tuple(sampler.shadow for sampler in program.samplers)
+        # For each sampler, whether it compares, and whether it gives integers.
+        self.reads = tuple((each.shadow, each.kind is not Kind.FLOAT) for each in program.samplers)
         self.texture_slots: list[int] | None = None  # derived from `units`
         self.pipelines: dict[tuple[object, ...], PipelineState] = {}
         self.locations: dict[int, Location] = {}

@@ -21,7 +21,11 @@ from glsim.state.debug_output import DebugOutput
 from glsim.state.dispatch import CORE_PROFILE, Dispatch, dispatch_for
 from glsim.state.executable import Executable
 from glsim.state.fixed.group import FixedFunction
-from glsim.state.framebuffer import ClearValues, Framebuffer
+from glsim.state.framebuffers.attachments import Renderbuffer
+from glsim.state.framebuffers.base import Framebuffer
+from glsim.state.framebuffers.default import DefaultFramebuffer
+from glsim.state.framebuffers.group import ClearValues, SampleMasks
+from glsim.state.framebuffers.objects import FramebufferObject
 from glsim.state.immediate.group import Immediate
 from glsim.state.memo import remember
 from glsim.state.modes import DISCARDING, Detour
@@ -48,6 +52,7 @@ class Objects:
     textures: Names[Texture] = field(default_factory=lambda: Names("texture"))
     samplers: Names[SamplerObject] = field(default_factory=lambda: Names("sampler"))
     programs: Names[ShaderObject | ProgramObject] = field(default_factory=lambda: Names("program"))
+    renderbuffers: Names[Renderbuffer] = field(default_factory=lambda: Names("renderbuffer"))
     fences: Names[Fence] = field(default_factory=lambda: Names("sync object"))
 
 
@@ -60,8 +65,12 @@ class State:
     error: int = 0  # the flag that glGetError reads
     debug: DebugOutput = field(default_factory=DebugOutput)
 
+    framebuffers: Names[FramebufferObject] = field(default_factory=lambda: Names("framebuffer"))
+    default_framebuffer: DefaultFramebuffer
     draw_framebuffer: Framebuffer
     read_framebuffer: Framebuffer
+    renderbuffer: Renderbuffer | None = None
+    sample_masks: SampleMasks = field(default_factory=SampleMasks)
     clear: ClearValues = field(default_factory=ClearValues)
 
     # These four go to the backend. Each is immutable, and is replaced when it changes.
@@ -117,14 +126,17 @@ class State:
         height: int,
         core: bool,
         texture_budget: int = DEFAULT_BUDGET,
+        samples: int = 1,
     ) -> "State":
         queue = Queue(backend)
-        framebuffer, vertex_array = Framebuffer(width, height, queue), VertexArrayObject(0)
+        framebuffer = DefaultFramebuffer(width, height, samples, queue)
+        vertex_array = VertexArrayObject(0)
         dynamic = DynamicState(framebuffer.bounds)
         return cls(
             core=core,
             dispatch=dispatch_for(frozenset([CORE_PROFILE] if core else [])),
             queue=queue,
+            default_framebuffer=framebuffer,
             draw_framebuffer=framebuffer,
             read_framebuffer=framebuffer,
             raster=RasterState.of(point_shape=PointShape.SPRITE if core else PointShape.ALIASED),
@@ -144,6 +156,11 @@ class State:
 
     def set_detour(self, detour: Detour, on: bool) -> None:
         (self.detours.add if on else self.detours.discard)(detour)
+
+    def detach(self, source: Texture | Renderbuffer) -> None:
+        """On its deletion. A framebuffer that is not bound keeps it."""
+        self.draw_framebuffer.detach(source)
+        self.read_framebuffer.detach(source)
 
     def change_dynamic(self, **changes: Any) -> None:
         """Equal values give the same object, on which backends memoise."""

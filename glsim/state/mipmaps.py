@@ -1,7 +1,8 @@
 """The box filter that makes mipmaps.
 
 A new texel is the mean of the old ones under it, weighted by area. Integer texels are summed
-exactly and rounded once, with ties up. Floats are summed as float64 in a fixed order.
+exactly and rounded once, with ties up. Floats, and sRGB colours once they are decoded, are summed
+as float64 in a fixed order.
 """
 
 from math import gcd, prod
@@ -23,10 +24,11 @@ def resize(texels: Words, internal: InternalFormat, size: Size, border: int = 0)
     sides = enumerate(zip(texels.shape, size[::-1], strict=False))
     steps = [(axis, old - 2 * border, new - 2 * border) for axis, (old, new) in sides if old != new]
     total = prod(old // gcd(old, new) for _, old, new in steps)
-    if internal.layout.words == 4:
+    if internal.layout not in (Layout.UNORM8, Layout.DEPTH24):
+        is_srgb, numbers = internal.layout is Layout.SRGB8, formats.narrow(texels, internal)
         with np.errstate(invalid="ignore"):
-            sums = _sums(formats.narrow(texels, internal), steps, border)
-        return formats.widen(sums / total, internal)
+            mean = _sums(formats.to_linear(numbers) if is_srgb else numbers, steps, border) / total
+        return formats.widen(formats.to_srgb(mean) if is_srgb else mean, internal)
     is_color = internal.layout is Layout.UNORM8
     values = formats.texels_to_bytes(texels) if is_color else texels & formats.DEPTH_MAX
     wide = np.min_scalar_type((256 if is_color else 2**24) * total)

@@ -1,15 +1,18 @@
 """What a sampler sees of a texture: completeness, and the binding that a draw carries."""
 
 from functools import cache
+from math import ceil
 
 import numpy as np
 
+from glsim.glsl.program import TextureTarget
 from glsim.pipeline import formats
-from glsim.pipeline.formats import BaseFormat, InternalFormat
+from glsim.pipeline.formats import BaseFormat, ComponentType, InternalFormat
 from glsim.pipeline.state import Compare
 from glsim.pipeline.storage import Image, Layout
-from glsim.pipeline.texture import Filter, Sampler, Swizzle, TextureBinding
-from glsim.state.textures import SHAPES, CompareMode, Parameters, SetKey, Texture
+from glsim.pipeline.texture import Filter, Sampler, Swizzle, TextureBinding, Wrap
+from glsim.state.texture_parameters import CompareMode, Parameters
+from glsim.state.textures import SHAPES, SetKey, Texture
 
 MAX_LOD_BIAS = 16.0
 
@@ -21,12 +24,26 @@ class Incomplete(Exception):
     """Why a texture cannot be sampled."""
 
 
+def rectangle_lacks(parameters: Parameters) -> str:
+    """What the parameters do that a rectangle texture cannot, if anything."""
+    if {parameters.wrap_s, parameters.wrap_t} & {Wrap.REPEAT, Wrap.MIRRORED_REPEAT}:
+        return "repeats"
+    return "" if parameters.min_filter.value[1] is None else "filters mipmaps"
+
+
 def complete_levels(texture: Texture) -> tuple[tuple[Image, ...], ...]:
     """The images that the texture's filter reads, by level and face."""
     parameters = texture.parameters
     base = texture.levels.get((parameters.base_level, 0))
     if base is None or not texture.has_texels(base):
         raise Incomplete(f"its base level, {parameters.base_level}, has no image")
+    if base.format.is_integer and Filter.LINEAR in (
+        *parameters.min_filter.value,
+        parameters.mag_filter,
+    ):
+        raise Incomplete("it holds integers, which need GL_NEAREST filters")
+    if texture.target is TextureTarget.RECTANGLE and (lack := rectangle_lacks(parameters)):
+        raise Incomplete(f"its sampler {lack}, which a rectangle texture cannot")
     sizes = {parameters.base_level: base.size}
     if parameters.min_filter.value[1] is not None:
         if parameters.base_level > parameters.max_level:
@@ -58,8 +75,8 @@ def _base_format(texture: Texture) -> BaseFormat | None:
         complete_levels(texture)
     except Incomplete:
         return None
-    base = texture.levels[texture.parameters.base_level, 0].format.base
-    return texture.parameters.depth_mode if base is BaseFormat.DEPTH_COMPONENT else base
+    internal = texture.levels[texture.parameters.base_level, 0].format
+    return texture.parameters.depth_mode if internal.has_depth else internal.base
 
 
 def compares(texture: Texture) -> bool:
@@ -67,14 +84,14 @@ def compares(texture: Texture) -> bool:
     parameters = texture.parameters
     return (
         parameters.compare_mode is not CompareMode.NONE
-        and texture.levels[parameters.base_level, 0].format.layout is Layout.DEPTH24
+        and texture.levels[parameters.base_level, 0].format.has_depth
     )
 
 
 def texture_set(key: SetKey) -> tuple[TextureBinding, ...]:
     """Makes `Draw.textures`, and leaves it with each of the textures until one of them changes."""
-    shadows, *textures = key
-    bindings = tuple(map(_binding, textures, shadows))
+    kinds, seamless, *textures = key
+    bindings = tuple(_binding(*pair, seamless) for pair in zip(textures, kinds, strict=True))
     for texture in textures:
         if len(texture.sets) >= _MAX_SETS:
             texture.forget_sets()
@@ -83,24 +100,25 @@ def texture_set(key: SetKey) -> tuple[TextureBinding, ...]:
     return bindings
 
 
-def _binding(texture: Texture, shadow: bool) -> TextureBinding:
-    if shadow not in texture.bindings:
-        texture.bindings[shadow] = _make_binding(texture, shadow)
-    return texture.bindings[shadow]
+def _binding(texture: Texture, reads: tuple[bool, bool], seamless: bool) -> TextureBinding:
+    key = (*reads, seamless and texture.target is TextureTarget.CUBE)
+    if key not in texture.bindings:
+        texture.bindings[key] = _make_binding(texture, *key)
+    return texture.bindings[key]
 
 
-def _make_binding(texture: Texture, shadow: bool) -> TextureBinding:
-    """GL leaves it undefined when a sampler's type and the compare mode disagree. Here a plain
-    sampler never compares, and a shadow sampler with nothing to compare reads as incomplete."""
+def _make_binding(texture: Texture, shadow: bool, integer: bool, seamless: bool) -> TextureBinding:
+    """GL leaves it undefined when a sampler's type does not suit the texture. Here a plain sampler
+    never compares, and any other mismatch reads as an incomplete texture."""
     parameters, faces = texture.parameters, SHAPES[texture.target].faces
     try:
         levels = complete_levels(texture)
     except Incomplete:
-        return _black(faces, shadow)
-    if shadow and not compares(texture):
-        return _black(faces, shadow)
+        return _black(faces, shadow, integer)
     base = texture.levels[parameters.base_level, 0]
     internal = base.format
+    if (shadow and not compares(texture)) or integer != internal.is_integer:
+        return _black(faces, shadow, integer)
     min_filter, mip_filter = parameters.min_filter.value
     sampler = Sampler(
         mag_filter=parameters.mag_filter,
@@ -113,6 +131,8 @@ def _make_binding(texture: Texture, shadow: bool) -> TextureBinding:
         border_color=_border_color(parameters, internal),
         compare=parameters.compare if shadow else None,
         swizzle=_swizzle(parameters, internal),
+        seamless=seamless,
+        anisotropy=ceil(parameters.anisotropy) if min_filter is Filter.LINEAR else 1,
     )
     return TextureBinding(levels, sampler, base.border)
 
@@ -120,23 +140,24 @@ def _make_binding(texture: Texture, shadow: bool) -> TextureBinding:
 def _border_color(
     parameters: Parameters, internal: InternalFormat
 ) -> tuple[float, float, float, float]:
+    """In the format's channels and range. An integer is given as a signed word."""
     color = np.array(
-        [parameters.border_r, parameters.border_g, parameters.border_b, parameters.border_a]
+        [parameters.border_r, parameters.border_g, parameters.border_b, parameters.border_a], float
     )
-    channels = "r001" if internal.layout is Layout.DEPTH24 else internal.base.value
-    color = formats.rearrange(
-        color if internal.type is formats.ComponentType.FLOAT else formats.clamp(color),
-        "rgba",
-        channels,
-    )
-    red, green, blue, alpha = color.tolist()
+    if internal.is_integer:
+        red, green, blue, alpha = formats.widen(color, internal).view(np.int32).tolist()
+        return (red, green, blue, alpha)
+    if internal.type is not ComponentType.FLOAT:
+        color = formats.clamp(color, -1.0 if internal.is_signed else 0.0)
+    channels = "r001" if internal.has_depth else internal.base.value
+    red, green, blue, alpha = formats.rearrange(color, "rgba", channels).tolist()
     return (red, green, blue, alpha)
 
 
 def _swizzle(parameters: Parameters, internal: InternalFormat) -> tuple[Swizzle, ...]:
     """The user's swizzle, applied after the depth texture mode."""
     channels = "rgba"
-    if internal.base is BaseFormat.DEPTH_COMPONENT:
+    if internal.has_depth:
         channels = parameters.depth_mode.value.replace("a", "r")
     chosen = (
         parameters.swizzle_r,
@@ -148,11 +169,12 @@ def _swizzle(parameters: Parameters, internal: InternalFormat) -> tuple[Swizzle,
 
 
 @cache
-def _black(faces: int, shadow: bool) -> TextureBinding:
+def _black(faces: int, shadow: bool, integer: bool) -> TextureBinding:
     """One texel that reads as (0, 0, 0, 1)."""
     if shadow:
         swizzle = tuple(_SWIZZLES[channel] for channel in "0001")
         sampler = Sampler(compare=Compare.NEVER, swizzle=swizzle)
         return TextureBinding(((Image(Layout.DEPTH24, 1),) * faces,), sampler)
-    image = Image(Layout.UNORM8, 1, initial=np.full((1, 1, 1, 1), 0xFF000000, np.uint32))
+    layout = Layout.INT32 if integer else Layout.UNORM8
+    image = Image(layout, 1, initial=formats.to_texels(np.array([[[[0.0, 0, 0, 1]]]]), layout))
     return TextureBinding(((image,) * faces,), Sampler())

@@ -1,28 +1,30 @@
 """Texture objects and texture units."""
 
 from dataclasses import dataclass, field
-from enum import Enum
 from math import prod
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glsim.glsl.limits import MAX_COMBINED_TEXTURE_IMAGE_UNITS as UNITS
 from glsim.glsl.program import TextureTarget
-from glsim.pipeline import formats
+from glsim.pipeline import formats, rgtc
 from glsim.pipeline.formats import BaseFormat, InternalFormat
-from glsim.pipeline.packing import Size
-from glsim.pipeline.state import Compare
+from glsim.pipeline.packing import Bytes, Size
 from glsim.pipeline.storage import Image, Layout, Words
-from glsim.pipeline.texture import Filter, Swizzle, TextureBinding, Wrap
+from glsim.pipeline.texture import Filter, TextureBinding, Wrap
+from glsim.state.buffers import BufferObject
 from glsim.state.queue import Queue
+from glsim.state.texture_parameters import MinFilter, Parameters, SamplerObject
+
+_MAX_VIEWS = 64  # of one texture
 
 
 class Shape(NamedTuple):
     dimensions: int  # of its images, with the layers
     filtered: int  # the axes, from the first, that mipmaps shrink
     faces: int = 1
+    fetched: bool = False  # whether only texelFetch reads it
 
 
 SHAPES = {
@@ -33,49 +35,10 @@ SHAPES = {
     TextureTarget.RECTANGLE: Shape(2, 2),
     TextureTarget.ARRAY_1D: Shape(2, 1),
     TextureTarget.ARRAY_2D: Shape(3, 2),
+    TextureTarget.BUFFER: Shape(1, 1, fetched=True),
+    TextureTarget.MULTISAMPLE: Shape(2, 2, fetched=True),
+    TextureTarget.MULTISAMPLE_ARRAY: Shape(3, 2, fetched=True),
 }
-
-
-class MinFilter(Enum):
-    """The filter within a level, and the one between levels."""
-
-    NEAREST = Filter.NEAREST, None
-    LINEAR = Filter.LINEAR, None
-    NEAREST_MIPMAP_NEAREST = Filter.NEAREST, Filter.NEAREST
-    LINEAR_MIPMAP_NEAREST = Filter.LINEAR, Filter.NEAREST
-    NEAREST_MIPMAP_LINEAR = Filter.NEAREST, Filter.LINEAR
-    LINEAR_MIPMAP_LINEAR = Filter.LINEAR, Filter.LINEAR
-
-
-class CompareMode(Enum):
-    NONE = False
-    COMPARE_REF_TO_TEXTURE = True
-
-
-class Parameters(NamedTuple):
-    min_filter: MinFilter = MinFilter.NEAREST_MIPMAP_LINEAR
-    mag_filter: Filter = Filter.LINEAR
-    wrap_s: Wrap = Wrap.REPEAT
-    wrap_t: Wrap = Wrap.REPEAT
-    wrap_r: Wrap = Wrap.REPEAT
-    min_lod: float = -1000.0
-    max_lod: float = 1000.0
-    lod_bias: float = 0.0
-    border_r: float = 0.0
-    border_g: float = 0.0
-    border_b: float = 0.0
-    border_a: float = 0.0
-    compare_mode: CompareMode = CompareMode.NONE
-    compare: Compare = Compare.LEQUAL
-    base_level: int = 0
-    max_level: int = 1000
-    swizzle_r: Swizzle = Swizzle.RED
-    swizzle_g: Swizzle = Swizzle.GREEN
-    swizzle_b: Swizzle = Swizzle.BLUE
-    swizzle_a: Swizzle = Swizzle.ALPHA
-    depth_mode: BaseFormat = BaseFormat.LUMINANCE
-    generate_mipmap: bool = False
-    priority: float = 1.0
 
 
 @dataclass(slots=True, eq=False)
@@ -88,7 +51,9 @@ class Level:
     border: int = 0
     written: bool = False  # whether a command may have changed its images from their `initial`
     stencil: Image | None = None  # beside the depth in `image`, if the format has both
-    blocks: NDArray[np.uint8] | None = None  # that a compressed `image` was decoded from
+    blocks: Bytes | None = None  # that a compressed `image` was decoded from
+    samples: int = 1
+    fixed_locations: bool = True  # what glTexImage*Multisample asked of the samples
 
     @classmethod
     def new(
@@ -102,13 +67,24 @@ class Level:
         """The texels are as `formats.widen` gives them. Without any, the components are zero."""
         if 0 in size:
             return cls(format, size, None, border)
+        if format.block_bytes:
+            shape = rgtc.blocks_shape(size, format)
+            blocks = np.zeros(shape, np.uint8) if texels is None else rgtc.encode(texels, format)
+            return cls.compressed(format, size, blocks)
         if texels is None and format.base.value.endswith("1"):
             texels = np.tile(formats.widen(np.zeros(4), format), (*size[::-1], samples))
         first, second = (None, None) if texels is None else split_stencil(texels, format)
-        level = cls(format, size, Image(format.layout, *size, first, samples), border)
+        level = cls(
+            format, size, Image(format.layout, *size, first, samples), border, samples=samples
+        )
         if format.base is BaseFormat.DEPTH_STENCIL:
             level.stencil = Image(Layout.UINT, *size, second, samples)
         return level
+
+    @classmethod
+    def compressed(cls, format: InternalFormat, size: Size, blocks: Bytes) -> "Level":
+        image = Image(format.layout, *size, initial=rgtc.decode(blocks, size, format))
+        return cls(format, size, image, blocks=blocks)
 
     @property
     def images(self) -> list[Image]:
@@ -135,7 +111,16 @@ def split_stencil(texels: Words, format: InternalFormat) -> tuple[Words, Words |
     return texels, None
 
 
-type SetKey = tuple[Any, ...]  # which samplers are shadow samplers, then each one's Texture
+# `Executable.reads`, whether cube maps are seamless, and then each sampler's Texture.
+type SetKey = tuple[Any, ...]
+
+
+class Source(Protocol):
+    """What ties a buffer texture to its buffer."""
+
+    buffer: BufferObject
+
+    def detach(self) -> None: ...
 
 
 @dataclass(slots=True, eq=False)
@@ -146,10 +131,12 @@ class Texture:
     target: TextureTarget
     parameters: Parameters
     levels: dict[tuple[int, int], Level] = field(default_factory=dict)  # by level and face
-    bindings: dict[bool, TextureBinding] = field(default_factory=dict)  # for a shadow sampler?
+    bindings: dict[SetKey, TextureBinding] = field(default_factory=dict)  # by use
     sets: dict[SetKey, tuple[TextureBinding, ...]] = field(default_factory=dict)  # that hold it
     sampled_format: BaseFormat | Literal[False] | None = False  # False until it is worked out
     resident_priority: float | None = None  # that it is filed under, or None while it is evicted
+    source: Source | None = None
+    _views: "dict[SamplerObject, tuple[Parameters, Texture]]" = field(default_factory=dict)
 
     @classmethod
     def new(cls, name: int, target: TextureTarget, core: bool) -> "Texture":
@@ -158,6 +145,8 @@ class Texture:
         if target is TextureTarget.RECTANGLE:
             edge = Wrap.CLAMP_TO_EDGE
             parameters = Parameters(MinFilter.LINEAR, Filter.LINEAR, edge, edge, edge)
+        elif SHAPES[target].fetched:
+            parameters = Parameters(MinFilter.NEAREST, Filter.NEAREST)
         return cls(name, target, parameters._replace(depth_mode=depth_mode))
 
     @property
@@ -173,14 +162,34 @@ class Texture:
         self.levels[level, face] = contents
         self.forget()
 
+    def detach_buffer(self) -> None:
+        if self.source:
+            self.source.detach()
+            self.source = None
+
+    def through(self, sampler: SamplerObject) -> "Texture":
+        """A texture with this one's images and the sampler's parameters, only to be sampled."""
+        made_from, view = self._views.get(sampler, (None, self))
+        if made_from is sampler.parameters or SHAPES[self.target].fetched:
+            return view
+        if view is not self:
+            view.forget()
+        elif len(self._views) >= _MAX_VIEWS:
+            self.forget()
+        view = Texture(self.name, self.target, sampler.override(self.parameters), self.levels)
+        self._views[sampler] = (sampler.parameters, view)
+        return view
+
     def forget(self) -> None:
+        while self._views:
+            self._views.popitem()[1][1].forget()
         self.bindings.clear()
         self.sampled_format = False
         self.forget_sets()
 
     def forget_sets(self) -> None:
         for key in list(self.sets):
-            for texture in key[1:]:
+            for texture in key[2:]:
                 texture.sets.pop(key, None)
 
     def has_texels(self, level: Level | None) -> bool:
@@ -215,14 +224,36 @@ def slot_of(unit: int, target: TextureTarget) -> int:
     return _FIRST_SLOTS[target] + unit
 
 
+@dataclass(frozen=True, slots=True)
+class _ThroughSamplers:
+    bound: list[Texture]
+    samplers: dict[int, SamplerObject]
+
+    def __getitem__(self, slot: int) -> Texture:
+        sampler = self.samplers.get(slot % UNITS)
+        return self.bound[slot].through(sampler) if sampler else self.bound[slot]
+
+
 class TextureUnits:
-    __slots__ = ("active", "bound", "defaults", "proxies")
+    """`sampled[slot]` is `bound[slot]` as a draw sees it. Without samplers they are one list."""
+
+    __slots__ = ("active", "bound", "defaults", "proxies", "sampled", "samplers", "seamless")
 
     def __init__(self, core: bool) -> None:
         self.active = 0
         self.defaults = {target: Texture.new(0, target, core) for target in TextureTarget}
         self.proxies = {target: Texture.new(0, target, core) for target in TextureTarget}
         self.bound = [texture for texture in self.defaults.values() for _ in range(UNITS)]
+        self.sampled: list[Texture] | _ThroughSamplers = self.bound
+        self.samplers: dict[int, SamplerObject] = {}  # of the units that have one
+        self.seamless = False
+
+    def bind_sampler(self, unit: int, sampler: SamplerObject | None) -> None:
+        if sampler:
+            self.samplers[unit] = sampler
+        else:
+            self.samplers.pop(unit, None)
+        self.sampled = _ThroughSamplers(self.bound, self.samplers) if self.samplers else self.bound
 
     def current(self, target: TextureTarget) -> Texture:
         return self.bound[slot_of(self.active, target)]

@@ -104,7 +104,7 @@ class ArrayLayout:
         self.inputs.clear()
         self.geometries.clear()
 
-    def contents_changed(self, buffer: BufferObject) -> None:
+    def contents_changed(self, buffer: BufferObject, offset: int, size: int) -> None:
         if buffer is self.elements:
             self.geometries.clear()
 

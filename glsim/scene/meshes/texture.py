@@ -17,6 +17,7 @@ from glsim.scene.meshes.targets import FORMATS
 from glsim.state import textures
 from glsim.state.mipmaps import resize
 from glsim.state.sampling import texture_set
+from glsim.state.texture_parameters import MinFilter, Parameters
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -47,8 +48,8 @@ class Texture:
         self.format, texels = _texels(pixels)
         self.height, self.width = pixels.shape[:2]
 
-        min_filter = textures.MinFilter((filter, filter if mipmaps else None))
-        parameters = textures.Parameters(min_filter, filter, wrap_s, wrap_t)
+        min_filter = MinFilter((filter, filter if mipmaps else None))
+        parameters = Parameters(min_filter, filter, wrap_s, wrap_t)
         texture = textures.Texture(0, TextureTarget.TEXTURE_2D, parameters)
         internal = FORMATS[self.format]
         base = textures.Level.new(internal, (self.width, self.height, 1), texels, 0)
@@ -56,7 +57,7 @@ class Texture:
         for level, size in texture.mipmap_sizes(base).items() if mipmaps else ():
             texels = resize(texels, internal, size)
             texture.set_level(level, 0, textures.Level.new(internal, size, texels, 0))
-        (self.binding,) = texture_set(((False,), texture))
+        (self.binding,) = texture_set((((False, False),), False, texture))
         texture.forget()  # which breaks a cycle, so that the images go with this object
 
     def __repr__(self) -> str:

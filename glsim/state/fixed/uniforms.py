@@ -202,7 +202,7 @@ def _texgen_modes(source: tuple[tuple[tuple[TexGen, ...], ...], int]) -> bytes:
 
 
 def _live_units(state: State) -> tuple[Any, ...]:
-    fixed, bound = state.fixed, state.textures.bound
+    fixed, bound = state.fixed, state.textures.sampled
     formats = [base_format(bound[slot]) for slot in fixed.switches.texture_slots]
     return fixed.environments, fixed.switches.texture_units, formats
 

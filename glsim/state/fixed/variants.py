@@ -19,7 +19,8 @@ def executable_for(state: State, topology: int, material_arrays: bool = False) -
     """With `material_arrays`, lighting takes its materials from vertex attributes."""
     user, switches = state.executable, state.fixed.switches
     views = _views(state) if switches.targets else ()
-    key = (switches, state.raster, topology, views, material_arrays, state.core)
+    traits = state.draw_framebuffer.traits
+    key = (switches, state.raster, topology, views, material_arrays, state.core, traits)
     variants = (user or state.fixed).variants
     found = variants.get(key)
     if found is None:
@@ -32,6 +33,7 @@ def executable_for(state: State, topology: int, material_arrays: bool = False) -
             material_arrays,
             state.core,
         )
+        features = select.for_framebuffer(features, switches, state.raster, traits)
         found = remember(variants, key, _variant(state, features))
     if user and found is not user:
         found.follow(user)
@@ -41,11 +43,13 @@ def executable_for(state: State, topology: int, material_arrays: bool = False) -
 def pixel_executable(state: State, shaders: tuple[CompiledShader, ...]) -> Executable:
     """The fragment stage for a pixel rectangle. `shaders` are library shaders: a whole vertex
     stage, and a fragment shader that defines `void __pixel_source()`."""
-    key = (state.fixed.switches, _views(state), shaders)
+    switches, traits = state.fixed.switches, state.draw_framebuffer.traits
+    key = (switches, _views(state), shaders, traits)
     user, variants = state.executable, (state.executable or state.fixed).variants
     found = variants.get(key)
     if found is None:
-        features = select.pixel_features(state.fixed.switches, _shaders(state), _samplers(state))
+        features = select.pixel_features(switches, _shaders(state), _samplers(state))
+        features = select.for_framebuffer(features, switches, state.raster, traits)
         found = remember(variants, key, _variant(state, features, shaders))
     if user:
         found.follow(user)
