@@ -37,7 +37,7 @@ EXTENSIONS = {
     "texture_rectangle transpose_matrix vertex_buffer_object window_pos",
     "EXT": "bgra blend_color blend_equation_separate blend_func_separate blend_minmax "
     "blend_subtract copy_texture draw_range_elements fog_coord multi_draw_arrays packed_pixels "
-    "provoking_vertex "
+    "provoking_vertex texture_array "
     "point_parameters rescale_normal secondary_color separate_specular_color shadow_funcs "
     "stencil_wrap subtexture texture3D texture_env_add texture_env_combine texture_lod_bias "
     "texture_object",

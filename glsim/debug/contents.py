@@ -40,8 +40,9 @@ class BufferContents(WeakKeyDictionary[Buffer, bytearray]):
     @classmethod
     def of(cls, state: State) -> Self:
         """From the host's copies, which are the backend's while the queue is empty."""
-        written = [b for b in _buffer_objects(state) if b.contents is not b.storage.initial]
-        return cls({buffer.storage: bytearray(buffer.contents) for buffer in written})
+        sent = [buffer for buffer in _buffer_objects(state) if not buffer.unsent_bytes]
+        written = [buffer for buffer in sent if buffer.contents is not buffer.data_store.initial]
+        return cls({buffer.data_store: bytearray(buffer.contents) for buffer in written})
 
     def follow(self, commands: Iterable[Command]) -> list[WriteBuffer]:
         """Applies the writes to buffers, and returns the writes that would undo them all."""

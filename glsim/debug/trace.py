@@ -26,7 +26,11 @@ type Sink = Callable[[Event], object]
 type Trace = bool | Sink
 
 # These set nothing, so they are never redundant.
-_NOT_SETTERS = ("glGet", "glIs", "glAre", "glReadPixels", "glFlush", "glFinish", "glRenderMode")
+_NOT_SETTERS = (
+    *("glGet", "glIs", "glAre", "glReadPixels", "glFlush", "glFinish", "glRenderMode"),
+    *("glWaitSync", "glObject", "glDebugMessage"),
+    *("glDrawArrays", "glDrawElements", "glDrawRange", "glMultiDraw"),  # which may be discarded
+)
 _BUFFERS = {"DEPTH24": "depth", "DEPTH32F": "depth", "UINT": "stencil"}  # by layout
 
 open_tracers: WeakSet["Tracer"] = WeakSet()
@@ -132,7 +136,10 @@ class _Call:
         self._state, self._entry, self._origin = state, entry, origin
         self._arguments = show_arguments(entry, arguments)  # before the call can fill an array
         self._is_listed = entry.listable and state.immediate.recording is not None
-        self._is_unused = entry.parameters[:1] == ("location",) and arguments[0] == -1
+        self._is_unused = "Uniform" in entry.name and any(
+            name == "location" and value == -1
+            for name, value in zip(entry.parameters, arguments, strict=True)
+        )
         self._vertices = len(state.immediate.stream.positions)
         self._cap = arguments[0] if entry.parameters in (("cap",), ("array",)) else None
         self._was_on = self._is_on()

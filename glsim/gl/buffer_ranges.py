@@ -20,6 +20,8 @@ class _Target(NamedTuple):
     check: Callable[[State], None] | None
 
 
+_new = tuple.__new__  # quicker than a named tuple's own constructor
+
 _TARGETS: dict[int, _Target] = {}
 _FIELDS: dict[str, Callable[[BufferRange], int]] = {
     "BINDING": lambda bound: bound.buffer.name,
@@ -50,7 +52,8 @@ def _query(target: int, field: str, state: State, index: int) -> int:
 
 def _checked_target(state: State, target: int, index: int) -> _Target:
     row = _TARGETS.get(target) or choose(_TARGETS, target, "target")
-    check_range(index, 0, row.bindings - 1, "index")
+    if not 0 <= index < row.bindings:
+        check_range(index, 0, row.bindings - 1, "index")
     if row.check:
         row.check(state)
     return row
@@ -61,7 +64,7 @@ def _bind(state: State, target: int, index: int, name: int, offset: int, size: i
     if buffer is None:
         state.buffer_ranges.pop((target, index), None)
     else:
-        state.buffer_ranges[target, index] = BufferRange(buffer, offset, size)
+        state.buffer_ranges[target, index] = _new(BufferRange, (buffer, offset, size))
 
 
 @entry()

@@ -23,6 +23,9 @@ _STORES: dict[int, Callable[[State], Names[Any]]] = {
     c.GL_SHADER: attrgetter("objects.programs"),
     c.GL_PROGRAM: attrgetter("objects.programs"),
     c.GL_TEXTURE: attrgetter("objects.textures"),
+    c.GL_SAMPLER: attrgetter("objects.samplers"),
+    c.GL_RENDERBUFFER: attrgetter("objects.renderbuffers"),
+    c.GL_FRAMEBUFFER: attrgetter("framebuffers"),
     c.GL_VERTEX_ARRAY: attrgetter("vertex_arrays"),
     c.GL_QUERY: attrgetter("queries.names"),
 }

@@ -1,7 +1,7 @@
 """The draw calls. Arguments are validated when they first meet a layout of arrays, and the
 Geometry is remembered under them, so a draw that repeats is a few look-ups."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Concatenate
 
 import numpy as np
@@ -23,27 +23,30 @@ from glsim.state.memo import remember
 from glsim.state.modes import FIRST_ADJACENCY, Detour
 from glsim.state.vertex_arrays import POSITION
 
-type _Prepared = Draw | ArrayDraw | None
+type _Pending = list[Draw | ArrayDraw]
 
 
-def prepare_draw(
+def _draw(
     state: State,
     mode: int,
     first: int,
     count: int,
-    instances: int = 1,
-    index_type: int | None = None,
-    indices: Data = None,
-) -> _Prepared:
-    """None if there is nothing to draw. With an index type, `first` is the base vertex."""
+    instances: int,
+    index_type: int | None,
+    indices: Data,
+    pending: _Pending | None,
+) -> None:
+    """With an index type, `first` is the base vertex. A call that makes several draws collects
+    them in `pending`, so that an error leaves none. No argument has a default, because Python
+    calls such a function more slowly."""
     layout = state.vertex_array.layout or state.vertex_array.find_layout(state.known_layouts)
     if state.detours or mode >= FIRST_ADJACENCY:
         if state.immediate.frozen_draws is not None:
             arguments = (mode, first, count, instances, index_type, indices)
-            if kept := find_vertices(state, layout, None, *arguments, freeze=True):
-                assert isinstance(kept, ArrayDraw)
+            kept = find_vertices(state, layout, None, *arguments, freeze=True)
+            if isinstance(kept, ArrayDraw):
                 state.immediate.frozen_draws.append(kept)
-            return None
+            return
         locations = None
     else:
         executable = executable_for(state, mode)
@@ -53,13 +56,15 @@ def prepare_draw(
     found = layout.geometries.get(key)
     if found is None or (state.core and not state.vertex_array.name):
         found = find_vertices(state, layout, *key[:6], indices)
-        if found and not layout.has_client_memory and (index_type is None or layout.elements):
+        if found is None:
+            return
+        if not layout.has_client_memory and (index_type is None or layout.elements):
             remember(layout.geometries, key, found)
-    if type(found) is not Geometry:
-        return found  # type: ignore[return-value]
-    if state.executable is None and POSITION not in layout.attributes:
-        return None  # in fixed function, only the vertex array makes vertices
-    return make_draw(state, executable, found)
+    if not isinstance(found, Geometry):
+        found(state) if pending is None else pending.append(found)
+    elif state.executable or POSITION in layout.attributes:  # or fixed function has no vertices
+        draw = make_draw(state, executable, found, None)
+        state.queue.add(draw, len(draw.uniforms)) if pending is None else pending.append(draw)
 
 
 def _listable[**P](handler: Callable[Concatenate[State, P], None]) -> Callable[P, None]:
@@ -91,21 +96,17 @@ def _check_not_recording(state: State) -> None:
         )
 
 
-def _submit(state: State, draw: _Prepared) -> None:
-    if type(draw) is Draw:
-        state.queue.add(draw, len(draw.uniforms))
-    elif isinstance(draw, ArrayDraw):
-        draw(state)
-
-
-def _submit_all(state: State, draws: list[_Prepared]) -> None:
-    for draw in draws:
-        _submit(state, draw)
+def _draw_all(state: State, calls: Iterable[tuple[int, int, int, int, int | None, Data]]) -> None:
+    pending: _Pending = []
+    for arguments in calls:
+        _draw(state, *arguments, pending)
+    for draw in pending:
+        state.queue.add(draw, len(draw.uniforms)) if isinstance(draw, Draw) else draw(state)
 
 
 @_listable
 def glDrawArrays(state: State, mode: int, first: int, count: int) -> None:
-    _submit(state, prepare_draw(state, mode, first, count))
+    _draw(state, mode, first, count, 1, None, None, None)
 
 
 @entry()
@@ -113,20 +114,20 @@ def glDrawArraysInstanced(
     state: State, mode: int, first: int, count: int, instancecount: int
 ) -> None:
     _check_not_recording(state)
-    _submit(state, prepare_draw(state, mode, first, count, instancecount))
+    _draw(state, mode, first, count, instancecount, None, None, None)
 
 
 @_listable
 def glDrawElements(state: State, mode: int, count: int, type: int, indices: Data) -> None:
     """`indices` is an offset (None, an int or a c_void_p), or an array if no buffer is bound."""
-    _submit(state, prepare_draw(state, mode, 0, count, 1, type, indices))
+    _draw(state, mode, 0, count, 1, type, indices, None)
 
 
 @_listable
 def glDrawElementsBaseVertex(
     state: State, mode: int, count: int, type: int, indices: Data, basevertex: int
 ) -> None:
-    _submit(state, prepare_draw(state, mode, basevertex, count, 1, type, indices))
+    _draw(state, mode, basevertex, count, 1, type, indices, None)
 
 
 @entry()
@@ -134,7 +135,7 @@ def glDrawElementsInstanced(
     state: State, mode: int, count: int, type: int, indices: Data, instancecount: int
 ) -> None:
     _check_not_recording(state)
-    _submit(state, prepare_draw(state, mode, 0, count, instancecount, type, indices))
+    _draw(state, mode, 0, count, instancecount, type, indices, None)
 
 
 @entry()
@@ -148,7 +149,7 @@ def glDrawElementsInstancedBaseVertex(
     basevertex: int,
 ) -> None:
     _check_not_recording(state)
-    _submit(state, prepare_draw(state, mode, basevertex, count, instancecount, type, indices))
+    _draw(state, mode, basevertex, count, instancecount, type, indices, None)
 
 
 def _check_index_range(start: int, end: int) -> None:
@@ -162,7 +163,7 @@ def glDrawRangeElements(
     state: State, mode: int, start: int, end: int, count: int, type: int, indices: Data
 ) -> None:
     _check_index_range(start, end)
-    _submit(state, prepare_draw(state, mode, 0, count, 1, type, indices))
+    _draw(state, mode, 0, count, 1, type, indices, None)
 
 
 @_listable
@@ -177,7 +178,7 @@ def glDrawRangeElementsBaseVertex(
     basevertex: int,
 ) -> None:
     _check_index_range(start, end)
-    _submit(state, prepare_draw(state, mode, basevertex, count, 1, type, indices))
+    _draw(state, mode, basevertex, count, 1, type, indices, None)
 
 
 def _integers(values: Data, argument: str, drawcount: int) -> list[int]:
@@ -192,7 +193,7 @@ def glMultiDrawArrays(state: State, mode: int, first: Data, count: Data, drawcou
     runs = zip(
         _integers(first, "first", drawcount), _integers(count, "count", drawcount), strict=True
     )
-    _submit_all(state, [prepare_draw(state, mode, *run) for run in runs])
+    _draw_all(state, [(mode, *run, 1, None, None) for run in runs])
 
 
 def _multi_draw_elements(
@@ -205,7 +206,7 @@ def _multi_draw_elements(
     if len(indices) < len(bases):
         raise InvalidValue(f"`indices` holds {len(indices)} values, but needs {len(bases)}.")
     runs = zip(bases, counts, indices, strict=False)
-    _submit_all(state, [prepare_draw(state, mode, *run[:2], 1, type, run[2]) for run in runs])
+    _draw_all(state, [(mode, base, size, 1, type, each) for base, size, each in runs])
 
 
 @_listable

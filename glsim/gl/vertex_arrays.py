@@ -84,6 +84,11 @@ def find_source(
         raise InvalidOperation(f"`pointer` is offset {offset}, but GL_ARRAY_BUFFER has no buffer.")
     if state.core:
         raise InvalidOperation("the core profile takes vertices only from a GL_ARRAY_BUFFER.")
+    if state.vertex_array.name:
+        raise InvalidOperation(
+            f"vertex array {state.vertex_array.name} takes vertices only from a GL_ARRAY_BUFFER. "
+            "Bind vertex array 0 to draw from the client's memory."
+        )
     if address := address_of(pointer):
         return ClientMemory(pointer, address, None), 0
     memory = as_bytes(pointer, "pointer", None, dtype)

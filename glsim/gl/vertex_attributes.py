@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from glsim.errors import InvalidOperation
 from glsim.gl import constants as c
 from glsim.gl.checks import choose
 from glsim.gl.entry import Decorator, entry
@@ -176,6 +177,8 @@ class _AttributeGetter:
 
     def get(self, state: State, index: int, pname: int, params: Data = None) -> Any:
         check_attribute_index(index)
+        if pname == c.GL_CURRENT_VERTEX_ATTRIB and index == POSITION and not state.core:
+            raise InvalidOperation("attribute 0 is the vertex, which has no current value.")
         pointer, divisor, enabled = state.vertex_array.attribute(index)
         source = pointer.source
         current: list[float] = np.frombuffer(state.current_values[index], self.stored).tolist()

@@ -87,7 +87,7 @@ def _render_mode(state: State, mode: int) -> Any:
         result = _Result(-1 if old.overflowed else count)
         result.capture = old
     immediate.capture = _capture_for(state, new) if new else None
-    (state.detours.add if new else state.detours.discard)(Detour.RENDER_MODE)
+    state.set_detour(Detour.RENDER_MODE, new is not None)
     return result
 
 
