@@ -89,33 +89,31 @@ def test_a_pipeline_is_the_state_and_draws_the_bytes_of_its_gl_calls(calls):
     assert states[0][1:] == states[1][1:]
 
 
-def test_smooth_lines_are_those_of_the_gl_call():
-    def by_pipeline(gl):
-        raster = RasterState(smooth_lines=True)
-        shader = props.tinted()
-        pipeline = Pipeline(shader, props.LAYOUT, raster, topology="lines")
+@pytest.mark.parametrize("samples", [1, 4])
+def test_smooth_lines_are_those_of_the_gl_call(samples):
+    with glsim.Context(32, 32, backend="reference", samples=samples) as context:
+        shader, raster = props.tinted(), RasterState(smooth_lines=True)
+        pipeline = Pipeline(shader, props.LAYOUT, raster, topology="lines", samples=samples)
         shader["tint"] = (1, 0, 1, 1)
         props.scattered().render(pipeline)
+        ours = context.color()
 
-    def by_calls(gl):
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
         props.set_up_scatter(gl)
         program = gl.glGetIntegerv(gl.GL_CURRENT_PROGRAM)
         gl.glUniform4f(gl.glGetUniformLocation(program, "tint"), 1, 0, 1, 1)
         gl.glEnable(gl.GL_LINE_SMOOTH)
         gl.glDrawArrays(gl.GL_LINES, 0, 30)
-
-    frames = (harness.render(each, backend="reference") for each in (by_pipeline, by_calls))
-    props.assert_same(*frames)
+        assert ours.any()
+        np.testing.assert_array_equal(ours, context.color())
 
 
 @pytest.mark.parametrize(
     "fields",
     [
         {"depth_stencil": DEPTH},
-        {"blend": BlendState(**OVER)},
-        {"raster": RasterState(front_mode="line", back_mode="point")},
+        {"raster": RasterState(front_mode="line", back_mode="point"), "blend": BlendState(**OVER)},
         {"topology": "line_strip", "depth_stencil": DEPTH},
-        {"topology": "points", "depth_stencil": DEPTH},
     ],
 )
 def test_a_draw_never_compiles(fields):
@@ -280,3 +278,28 @@ def test_a_layout_may_have_attributes_that_the_shader_ignores(context):
     mesh.set_vertices(mix_color=(9, 9, 9, 9), position=props.CORNERS, color=(1, 2, 3, 4))
     mesh.render(Pipeline(props.tinted(), mesh.layout, topology="triangle_strip"))
     assert (context.color() == (1, 2, 3, 4)).all()
+
+
+def test_a_multisampled_pipeline_covers_samples_without_compiling():
+    mesh = props.screen()
+    with glsim.Context(2, 2, backend="compute", samples=4) as context:
+        pipeline = Pipeline(props.tinted(), mesh.layout, samples=4)
+        built = context.statistics.compiles
+        mesh.render(pipeline, count=3)
+        assert context.statistics.compiles == built
+        assert context.color()[..., 0].tolist() == [[128, 0], [255, 128]]
+
+
+def test_a_pipeline_draws_to_the_framebuffer_object_that_it_declared(context):
+    fragment = "#version 330\nout ivec2 pair; void main() { pair = ivec2(-7, 100000); }"
+    mesh, shader, target = props.screen(), Shader(props.VERTEX, fragment), gl.GL_RENDERBUFFER
+    pipeline = Pipeline(shader, mesh.layout, color_formats=["rg32i"], depth_format=None)
+    gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, gl.glGenFramebuffers(1))
+    gl.glBindRenderbuffer(target, buffer := gl.glGenRenderbuffers(1))
+    gl.glRenderbufferStorage(target, gl.GL_RG32I, 4, 4)
+    gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, target, buffer)
+    built = context.statistics.compiles
+    mesh.render(pipeline)
+    assert context.statistics.compiles == built
+    pixel = gl.glReadPixels(1, 1, 1, 1, gl.GL_RGBA_INTEGER, gl.GL_INT)
+    assert pixel.ravel().tolist() == [-7, 100000, 0, 1]

@@ -32,9 +32,10 @@ from glsim.scene.meshes.shader import Shader
 from glsim.scene.meshes.targets import TargetFormats, name_of, texture_layout
 from glsim.scene.meshes.vertices import numbers
 from glsim.state.executable import Executable
-from glsim.state.fixed.features import Features, draw_features
+from glsim.state.fixed.features import Features, draw_features, for_framebuffer
 from glsim.state.fixed.switches import Switches
 from glsim.state.fixed.variants import link_variant
+from glsim.state.framebuffers.traits import traits_of
 from glsim.state.machine import State
 from glsim.state.resolve import resolve_pipeline
 
@@ -114,16 +115,17 @@ class Compiled:
             self._overrides |= {"offset_factor": factor, "offset_units": units}
             raster = raster.changed(offset_fill=True, offset_line=True, offset_point=True)
         self._blocks = raster, tests, blend
-        self.executable = _variant(shader.executable, raster, self.topology)
+        target = self._formats.one_pixel()
+        self.executable = _variant(shader.executable, raster, self.topology, target)
         program = self.executable.program
         arrays = vertex_input(self.layout, program, Buffer(bytes(3 * offsets(self.layout)[-1])))
         for conflict in conflicts(program, tests, blend, self._formats):
             raise ValueError(conflict)
         self._texture_layouts = _texture_layouts(shader, pipeline.texture_formats)
         self.example = Draw(
-            resolve_pipeline(self.executable, *self._blocks, False, False, False),
+            resolve_pipeline(self.executable, *self._blocks, traits_of(target)),
             DynamicState(Rect(0, 0, 1, 1)),
-            self._formats.one_pixel(),
+            target,
             Geometry(self.topology, arrays, 0, 3),
             tuple(map(_example_texture, program.samplers, self._texture_layouts)),
             program.initial_uniforms,
@@ -196,9 +198,12 @@ def _pair(offset: object) -> tuple[float, float]:
     return float(values[0]), float(values[1])
 
 
-def _variant(user: Executable, raster: RasterState, topology: Topology) -> Executable:
+def _variant(
+    user: Executable, raster: RasterState, topology: Topology, target: Target
+) -> Executable:
     """Smooth points and lines, and the clamping of gl_FrontColor, are fixed function's code."""
     features = draw_features(Switches.of(), user.shaders, {}, raster, topology, False, core=True)
+    features = for_framebuffer(features, Switches.of(), raster, traits_of(target))
     return user if features == Features() else link_variant(user, features, ())
 
 

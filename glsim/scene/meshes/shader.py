@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from struct import Struct
 from struct import error as StructError
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -31,13 +31,8 @@ _PLAIN_2D = SamplerType(TextureTarget.TEXTURE_2D)
 # A sampler that has a Texture still needs a unit, which no sampler of another type may share.
 _LAST_UNIT = MAX_COMBINED_TEXTURE_IMAGE_UNITS - 1
 
-
-class _Plain(NamedTuple):
-    """One scalar, vector or matrix, which `struct` packs faster than numpy would."""
-
-    where: slice
-    pack: Callable[..., bytes]
-    shape: tuple[int, ...]
+# One scalar, vector or matrix, which `struct` packs faster than numpy: its place, packer and shape.
+type _Plain = tuple[slice, Callable[..., bytes], tuple[int, ...]]
 
 
 class Shader:
@@ -62,7 +57,7 @@ class Shader:
                 self.samplers[place.where.start] = name
             elif type.kind is not Kind.BOOL and not _is_array(name, place):
                 pack = Struct(f"<{type.rows * type.columns}{_DTYPES[type.kind]}").pack
-                self._plain[name] = _Plain(place.where, pack, _shape(type))
+                self._plain[name] = place.where, pack, _shape(type)
         self._unset = dict(self.samplers)
         self._textures: tuple[Any, ...] = (None,) * len(executable.units)  # None reads a unit
 
@@ -85,7 +80,7 @@ class Shader:
     def __setitem__(self, name: str, value: Any) -> None:
         if plain := self._plain.get(name):
             where, pack, shape = plain
-            if isinstance(value, np.ndarray) and value.shape == shape:
+            if value.__class__ is np.ndarray and value.shape == shape:
                 items: Any = value.ravel("F").tolist()
             else:
                 items = value if shape else (value,)
