@@ -5,7 +5,7 @@ import pytest
 
 import glsim
 from glsim.scene.views import scene as scene_module
-from tests.support import drawing
+from tests.support import drawing, harness
 from tests.views import props
 from tests.views.props import ALL, circling, clear, set_uniforms, solid, tumbling, wall
 
@@ -237,3 +237,23 @@ def test_members_of_a_uniform_block_are_keys(gl):
     matrices = np.arange(18).reshape(2, 3, 3)
     color = scene.render({"levels": [[1, 2], [3, 4]], "a": matrices, "b": 2 * matrices}).color
     assert color[:, 0, 0].tolist() == [[7, 2, 5, 10], [7, 4, 14, 28]]
+
+
+def test_multisampled_views_have_the_bytes_of_each_drawn_alone():
+    camera, poses = circling(3), tumbling(3)
+    with glsim.Context(*props.SIZE, backend=harness.default_backend, samples=4) as context:
+        gl = glsim.gl
+        drawing.use_program(gl, props.VERTEX)
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        set_uniforms(gl, projection=camera.projection)
+        with glsim.Scene() as scene:
+            still_life(gl, scene.label)
+        views = scene.render({"view": camera.view, ("model", 3): poses}, ALL)
+        assert np.unique(views.segmentation).tolist() == [0, 1, 3]
+        for i in range(3):
+            set_uniforms(gl, view=camera.view[i])
+            still_life(gl, pose=poses[i])
+            assert np.array_equal(views.color[i], context.color())
+            assert np.array_equal(views.depth[i] > 0, context.depth() < 1)
+        assert np.array_equal(views.depth > 0, views.segmentation > 0)
+        assert np.abs(views.depth[views.depth > 0] - 4).max() < 1.8

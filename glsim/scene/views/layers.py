@@ -1,7 +1,6 @@
 """Turns a recording into commands on images that have a layer for each view."""
 
 from collections.abc import Collection, Iterator, Mapping
-from functools import cache
 
 import numpy as np
 
@@ -96,8 +95,12 @@ class Layers:
                 cleared.add(command.image)
         for plane, image in self._images.items():
             if image not in cleared:
-                texel = _farthest(image.layout) if plane is Plane.DEPTH_BUFFER else (0,)
-                yield Clear(image, whole, texel, _EVERY_BIT)
+                yield Clear(image, whole, self._first_texel(plane), _EVERY_BIT)
+
+    def _first_texel(self, plane: Plane) -> tuple[int, ...]:
+        if plane is Plane.DEPTH_BUFFER:
+            return tuple(formats.to_texels(np.ones(1), self._images[plane].layout).tolist())
+        return (0xFF00_0000 if plane is Plane.COLOR and not self._recording.has_alpha else 0,)
 
 
 def _layouts(recording: Recording, outputs: Collection[Plane]) -> dict[Plane, Layout]:
@@ -113,8 +116,3 @@ def _layouts(recording: Recording, outputs: Collection[Plane]) -> dict[Plane, La
     if framebuffer.stencil and any(each.stencil_test for each in tests):
         layouts[Plane.STENCIL] = framebuffer.stencil.layout
     return layouts
-
-
-@cache
-def _farthest(layout: Layout) -> tuple[int, ...]:
-    return tuple(formats.to_texels(np.ones(1), layout).tolist())

@@ -9,6 +9,7 @@ from glsim.debug.contents import source_images, written_images
 from glsim.debug.origins import Origin
 from glsim.debug.watch import Observer, Source, Watch, attach, detach
 from glsim.errors import Error, Unsupported
+from glsim.glsl.program import Program
 from glsim.pipeline.backend import Backend
 from glsim.pipeline.commands import Clear, Command, Draw, Evict, WriteBuffer, WriteImage
 from glsim.pipeline.storage import Box, Image, Layout, Target
@@ -41,16 +42,26 @@ class ViewClear(NamedTuple):
     clear: Clear
 
 
+class MadeOnce(NamedTuple):
+    """Work that serves all views, so that no key may change its uniforms."""
+
+    program: Program
+    label: int
+    origin: Origin
+    what: str
+
+
 @dataclass
 class Recording:
     """A step that is a plain command, such as an upload or a shadow pass, serves all views."""
 
     framebuffer: Target
+    has_alpha: bool
     start: EyeSpace
     steps: list[ViewDraw | ViewClear | Command] = field(default_factory=list)
     draws: list[ViewDraw] = field(default_factory=list)
     shared: list[Command] = field(default_factory=list)
-    shared_draws: list[ViewDraw] = field(default_factory=list)
+    made_once: list[MadeOnce] = field(default_factory=list)
 
     def resets(self) -> list[Command]:
         """What undoes the shared commands."""
@@ -88,23 +99,27 @@ class _Note(NamedTuple):
 
     label: int
     eye_space: EyeSpace
-    framebuffer: Target
 
 
 class SceneRecorder(Observer):
     """Commands that write anything but the framebuffer reach the context as well as the scene."""
 
     def __init__(self, state: State) -> None:
-        self._state, self._framebuffer = state, state.draw_framebuffer
-        _check_framebuffer(self._framebuffer.target)
+        self._state, target = state, state.draw_framebuffer.target
+        _check_framebuffer(target)
         if isinstance(getattr(state.queue.backend, "backend", None), _Withholding):
             raise Error("This context is already recording a scene, and scenes do not nest.")
-        self._recording = Recording(self._framebuffer.target, EyeSpace.of(state.fixed))
+        has_alpha = bool(state.draw_framebuffer.traits.channels & 0b1000)
+        self._recording = Recording(target, has_alpha, EyeSpace.of(state.fixed))
         self._label = 0
         self._notes: list[_Note] = []  # one for each command in the queue
-        self._images: set[Image] = set()  # that the framebuffer has drawn to, or may
+        self._images = set(filter(None, (*target.colors, target.depth, target.stencil)))
+        self._planes = {
+            first_color(target): Plane.COLOR,
+            target.depth: Plane.DEPTH_BUFFER,
+            target.stencil: Plane.STENCIL,
+        }
         self._refusal: str | None = None
-        self._follow_framebuffer()
         self._watch = attach(state, self)
         self._copier, self._backend = self._watch.copier(), self._watch.backend
         self._watch.backend = cast("Backend", _Withholding(self._backend, self._images))
@@ -127,10 +142,8 @@ class SceneRecorder(Observer):
         return self._recording
 
     def queued(self, command: Command, origin: Origin) -> None:
-        self._follow_framebuffer()
         del self._notes[len(self._state.queue.commands) :]  # of commands that were discarded
-        eye_space = EyeSpace.of(self._state.fixed)
-        self._notes.append(_Note(self._label, eye_space, self._framebuffer.target))
+        self._notes.append(_Note(self._label, EyeSpace.of(self._state.fixed)))
 
     def executing(self, commands: Sequence[Command], sources: Sequence[Source]) -> None:
         notes, self._notes = self._notes, []
@@ -141,15 +154,16 @@ class SceneRecorder(Observer):
                 self._add(command, origin, note)
 
     def reading(self, image: Image | None) -> None:
+        # A geometry shader runs here. It queues a draw only if it emits something.
+        user, origin = self._state.executable, self._watch.origin()
+        if image is None and user and user.program.geometry and origin.call != "glFinish":
+            what = "runs its geometry shader"
+            self._recording.made_once.append(MadeOnce(user.program, self._label, origin, what))
         if image in self._images:
             raise Error(
                 "The framebuffer cannot be read while a scene is being recorded, since nothing is "
                 "drawn. Call the scene's render() after the `with` block."
             )
-
-    def _follow_framebuffer(self) -> None:
-        target = self._framebuffer.target
-        self._images.update(filter(None, (*target.colors, target.depth, target.stencil)))
 
     def _problem(self, command: Command) -> str | None:
         if not self._images.isdisjoint(source_images([command])):
@@ -161,8 +175,9 @@ class SceneRecorder(Observer):
             return "writes the framebuffer, and is neither a clear nor a draw"
         if command.target.counter:
             return "is counted by a query, whose result would differ from view to view"
-        if not self._images.issuperset(written):
-            return "draws to a framebuffer that shares an image with the scene's"
+        colors = (None, first_color(self._recording.framebuffer))
+        if not self._images.issuperset(written) or first_color(command.target) not in colors:
+            return "changes the draw buffers that the scene began with"
         return None
 
     def _add(self, command: Command, origin: Origin, note: _Note) -> None:
@@ -172,21 +187,17 @@ class SceneRecorder(Observer):
             recording.steps.append(command)
             recording.shared.append(command)
             if isinstance(command, Draw):
-                recording.shared_draws.append(ViewDraw(command, note.label, note.eye_space, origin))
+                what = "draws to another framebuffer"
+                recording.made_once.append(
+                    MadeOnce(command.pipeline.program, note.label, origin, what)
+                )
         elif isinstance(command, Draw):
             textures = tuple(map(copy, command.textures))
             command = command._replace(geometry=copy(command.geometry), textures=textures)
             recording.draws.append(ViewDraw(command, note.label, note.eye_space, origin))
             recording.steps.append(recording.draws[-1])
-        elif isinstance(command, Clear):
-            target = note.framebuffer
-            planes = {
-                first_color(target): Plane.COLOR,
-                target.depth: Plane.DEPTH_BUFFER,
-                target.stencil: Plane.STENCIL,
-            }
-            if command.image in planes:
-                recording.steps.append(ViewClear(planes[command.image], command))
+        elif isinstance(command, Clear) and command.image in self._planes:
+            recording.steps.append(ViewClear(self._planes[command.image], command))
 
 
 def first_color(target: Target) -> Image | None:

@@ -12,7 +12,7 @@ from glsim.errors import Unsupported
 from glsim.glsl.ir import Kind
 from glsim.glsl.program import Numeric, Program
 from glsim.pipeline.storage import Words
-from glsim.scene.views.recording import Recording, ViewDraw
+from glsim.scene.views.recording import Recording
 from glsim.scene.views.stacks import stack_keys
 from glsim.state.executable import RESERVED_PREFIXES
 
@@ -92,11 +92,12 @@ class Values:
         if depth_projection is not None:
             name = "`depth_projection`"
             self.depth_projection = self._fit(name, _numbers(name, depth_projection), (4, 4))
-        for each in recording.shared_draws:
-            self._refuse_reaching(each, "draws to another framebuffer")
-        for each in recording.draws:
-            if each.draw.pipeline.program.geometry:
-                self._refuse_reaching(each, "runs its geometry shader")
+        for program, label, origin, what in recording.made_once:
+            for _, key in self._keys(program, label):
+                raise Unsupported(
+                    f"{key!r} would change {origin}, which {what} once for all views. Give the key "
+                    "a label that this draw lacks."
+                )
         kinds = dict.fromkeys((each.draw.pipeline.program, each.label) for each in recording.draws)
         self.bound = {kind: self._bind(*kind) for kind in kinds}
         for key in self._arrays:
@@ -124,13 +125,6 @@ class Values:
             else:
                 bound.stacks[name] = self._fit(repr(key), array, (4, 4))
         return bound
-
-    def _refuse_reaching(self, made_once: ViewDraw, reason: str) -> None:
-        for _, key in self._keys(made_once.draw.pipeline.program, made_once.label):
-            raise Unsupported(
-                f"{key!r} would change {made_once.origin}, which {reason} once for all views. "
-                "Give the key a label that this draw lacks."
-            )
 
     def _fit(
         self, name: str, array: NDArray[Any], shape: tuple[int, ...], is_matrix: bool = True
