@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glsim.debug.checked import CheckedBackend
-from glsim.errors import DeviceError, InvalidOperation, NoContext, Unsupported
+from glsim.errors import DeviceError, InvalidOperation, NoContext
 from glsim.gl.entry import NO_STATE, current
 from glsim.pipeline import formats
 from glsim.pipeline.backend import Backend, Statistics
-from glsim.pipeline.limits import MAX_TARGET_SIZE
+from glsim.pipeline.limits import MAX_SAMPLES, MAX_TARGET_SIZE
 from glsim.pipeline.storage import Image, Layout, Words
 from glsim.state.machine import State
 from glsim.state.residency import DEFAULT_BUDGET
@@ -42,7 +42,7 @@ class Context:
     `with` makes it current, and at the end closes it and restores the context that was current.
     Without `backend` or `device`, the reference draws if no device can. A Backend object stays the
     caller's to close, so contexts may share one. Past `texture_budget` bytes, textures take turns
-    on the device.
+    on the device. With `samples=4` it is multisampled, and what is read from it is resolved.
     `trace=True` logs each call on stderr, and a function is given the events instead.
     """
 
@@ -65,15 +65,14 @@ class Context:
             raise ValueError(f"`profile` is {profile!r}, but must be 'compatibility' or 'core'.")
         if operator.index(texture_budget) < 0:
             raise ValueError(f"`texture_budget` is {texture_budget} bytes, but cannot be negative.")
-        if samples != 1:
-            raise Unsupported(f"`samples` is {samples}, but glsim has no multisampling.")
+        self.samples = checked_samples(samples)
         self._owns_backend = backend is None or isinstance(backend, str)
         self.backend = open_backend(backend, device)
         state = State.initial(
-            self.backend, self.width, self.height, profile == "core", texture_budget
+            self.backend, self.width, self.height, profile == "core", texture_budget, self.samples
         )
         self._state: State | None = state
-        self._framebuffer = state.draw_framebuffer
+        self._framebuffer = state.default_framebuffer
         self._outer: Context | None = None
         self._tracer: Tracer | None = None
         if trace := Context.default_trace if trace is None else trace:
@@ -160,9 +159,12 @@ class Context:
 
     @property
     def picture(self) -> Image:
-        """The colour buffer that was written last, for glsim's own tools."""
-        self.state.queue.flush()
-        return self._framebuffer.picture
+        """The colour buffer that was written last, resolved, for glsim's own tools."""
+        queue = self.state.queue
+        queue.flush()
+        image = self._framebuffer.resolved(self._framebuffer.picture)
+        queue.flush()
+        return image
 
     def color(self) -> NDArray[np.uint8]:
         """RGBA, shaped (height, width, 4), top row first, from the buffer that was written last."""
@@ -191,7 +193,7 @@ class Context:
 
     def _read(self, image: Image | None) -> Words:
         assert image is not None
-        return self.state.queue.read(image)[0, ::-1]
+        return self.state.queue.read(self._framebuffer.resolved(image))[0, ::-1]
 
     def record(self) -> "Recorder":
         """`with context.record() as frame:` keeps what is drawn, to replay and to question."""
@@ -224,6 +226,12 @@ def checked_size(width: int, height: int) -> tuple[int, int]:
     if not 0 < min(size) <= max(size) <= MAX_TARGET_SIZE:
         raise ValueError(f"The size is {width}×{height}, but sides go from 1 to {MAX_TARGET_SIZE}.")
     return size
+
+
+def checked_samples(samples: int) -> int:
+    if operator.index(samples) not in (1, MAX_SAMPLES):
+        raise ValueError(f"`samples` is {samples}, but must be 1 or {MAX_SAMPLES}.")
+    return int(samples)
 
 
 def open_backend(

@@ -63,6 +63,10 @@ class StackUnderflow(GLError):
     code, code_name = 0x0504, "GL_STACK_UNDERFLOW"
 
 
+class InvalidFramebufferOperation(GLError):
+    code, code_name = 0x0506, "GL_INVALID_FRAMEBUFFER_OPERATION"
+
+
 class DeviceError(Error):
     """The host's OpenGL is missing, too old, inexact or broken."""
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from glsim.glsl.arithmetic import Array
 from glsim.pipeline.commands import Draw
+from glsim.pipeline.limits import SAMPLE_POSITIONS
 from glsim.pipeline.state import Rect
 from glsim.reference.arrays import Table, expand
 from glsim.reference.pieces import Pieces
@@ -18,7 +19,6 @@ from glsim.reference.pieces import Pieces
 type Position = tuple[Array | int, Array | int]  # within a pixel, in 256ths
 
 CENTRE = (128, 128)
-_PATTERN = [(96, 32), (224, 96), (32, 160), (160, 224)]
 
 
 def is_multisampling(draw: Draw) -> bool:
@@ -26,7 +26,7 @@ def is_multisampling(draw: Draw) -> bool:
 
 
 def sample_positions(draw: Draw) -> list[tuple[int, int]]:
-    return _PATTERN if is_multisampling(draw) else [CENTRE] * draw.target.samples
+    return [*SAMPLE_POSITIONS] if is_multisampling(draw) else [CENTRE] * draw.target.samples
 
 
 @dataclass(frozen=True)

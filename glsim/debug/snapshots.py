@@ -23,7 +23,8 @@ type Difference = tuple[Path, Any, Any]
 # Fields that hold no state of OpenGL's: caches, machinery, and what follows from other fields.
 # So do those that start with `_` or `known_`.
 IGNORED = {
-    "State": "queue dispatch residency executable pipeline default_vertex_array",
+    "State": "queue dispatch residency executable pipeline default_vertex_array "
+    "active_restart_index detours",
     "BufferObject": "contents readers",
     "Executable": "program shaders variants reads texture_slots pipelines locations "
     "location_names feeds builtins library_samplers followed writes_point_size",
@@ -39,7 +40,11 @@ IGNORED = {
     "TextureUnits": "defaults proxies sampled",
     "VertexArrayObject": "layout",
 }
-_ALIASES = ("capture", "draw_framebuffer", "read_framebuffer")  # of nodes that have a field of their own
+_ALIASES = (
+    "capture",
+    "draw_framebuffer",
+    "read_framebuffer",
+)  # of nodes that have a field of their own
 _CONTAINERS = (dict, list, set, bytearray)
 _MOST_ITEMS = 4096  # a longer dict, list or set is compared by its length alone
 

@@ -69,7 +69,7 @@ def _restore_hints(state: State, hints: dict[int, int]) -> None:
 add_attributes(c.GL_ENABLE_BIT, _save_enables, restore_capabilities)
 add_attributes(c.GL_HINT_BIT, lambda state: dict(state.hints), _restore_hints)
 
-add_field_attributes(c.GL_COLOR_BUFFER_BIT, "blend", "logic_op", "clear.color")
+add_field_attributes(c.GL_COLOR_BUFFER_BIT, "logic_op", "clear.color")
 add_block_attributes(c.GL_COLOR_BUFFER_BIT, "dynamic", "blend_color")
 add_capability_attributes(c.GL_COLOR_BUFFER_BIT, c.GL_DITHER)
 

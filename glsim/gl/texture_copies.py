@@ -111,7 +111,7 @@ def glCopyTexImage2D(
     height: int,
     border: int,
 ) -> None:
-    """Copies to luminance, to a compressed format, or with a pixel transfer, go through the host."""
+    """A copy to luminance or a compressed format, or with a pixel transfer, waits for the host."""
     _copy_image(state, 2, target, level, internalformat, Rect(x, y, width, height), border)
 
 

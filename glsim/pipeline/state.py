@@ -173,6 +173,12 @@ class BlendState(Block):
     alpha_to_coverage: bool = False
     alpha_to_one: bool = False
 
+    def mask_at(self, location: int) -> int:
+        return self.color_mask & self.location_masks >> 4 * location
+
+    def blends_at(self, location: int) -> bool:
+        return self.enabled and bool(self.blended_locations >> location & 1)
+
 
 class PipelineState(NamedTuple):
     program: Program

@@ -1,6 +1,7 @@
 """Reduces GL's state to a PipelineState. What has no effect takes its default value, so that
 draws which differ only in such state share a pipeline."""
 
+from glsim.pipeline.limits import MAX_COLOR_TARGETS
 from glsim.pipeline.state import (
     BlendEquation,
     BlendFactor,
@@ -15,9 +16,18 @@ from glsim.pipeline.state import (
     StencilOp,
 )
 from glsim.state.executable import Executable
+from glsim.state.framebuffers.traits import Traits
 from glsim.state.pixels.mirror import mirrored
 
 _IGNORE_FACTORS = (BlendEquation.MIN, BlendEquation.MAX)
+_BESIDE_BLENDING = (
+    "logic_op",
+    "color_mask",
+    "location_masks",
+    "srgb",
+    "alpha_to_coverage",
+    "alpha_to_one",
+)
 
 
 def resolve_pipeline(
@@ -25,15 +35,19 @@ def resolve_pipeline(
     raster: RasterState,
     depth_stencil: DepthStencilState,
     blend: BlendState,
-    lacks_depth: bool,
-    lacks_stencil: bool,
-    front_and_back: bool,
+    traits: Traits,
 ) -> PipelineState:
-    program = mirrored(executable.program) if front_and_back else executable.program
-    depth_stencil = _depth_stencil(depth_stencil, lacks_depth, lacks_stencil)
+    program = mirrored(executable.program) if traits.mirrored else executable.program
+    depth_stencil = _depth_stencil(depth_stencil, traits.lacks_depth, traits.lacks_stencil)
     if executable.writes_point_size is not None:
         raster = raster.changed(program_point_size=executable.writes_point_size)
-    return PipelineState(program, _raster(raster), depth_stencil, _blend(blend))
+    if not traits.multisampled:
+        raster = raster.changed(multisample=True)
+    if not (traits.multisampled and raster.multisample):
+        blend = blend.changed(alpha_to_coverage=False, alpha_to_one=False)
+    return PipelineState(
+        program, _raster(raster), depth_stencil, _blend(_by_location(blend, traits))
+    )
 
 
 def _raster(raster: RasterState) -> RasterState:
@@ -72,11 +86,33 @@ def _stencil_face(face: StencilFace) -> StencilFace:
     return face
 
 
+def _by_location(blend: BlendState, traits: Traits) -> BlendState:
+    """What all the locations that are written agree on is said once, for every location."""
+    masks, blended = {}, set()
+    for location in range(MAX_COLOR_TARGETS):
+        index = 0 if traits.mirrored else location
+        if channels := traits.channels >> 4 * location & 0b1111:
+            masks[location] = blend.mask_at(index) & channels
+            blended |= {location} if masks[location] and blend.blends_at(index) else set()
+    written = {location for location, mask in masks.items() if mask}
+    is_uniform = len(set(masks.values())) <= 1
+    joined = sum(mask << 4 * location for location, mask in masks.items())
+    return blend.changed(
+        color_mask=max(masks.values(), default=0) if is_uniform else 0b1111,
+        location_masks=BlendState.location_masks if is_uniform else joined,
+        enabled=bool(blended),
+        blended_locations=BlendState.blended_locations
+        if blended in (written, set())
+        else sum(1 << location for location in blended),
+        srgb=blend.srgb and traits.srgb,
+    )
+
+
 def _blend(blend: BlendState) -> BlendState:
     if not blend.color_mask:
-        return BlendState.of(color_mask=0)
+        return BlendState.of(color_mask=0, alpha_to_coverage=blend.alpha_to_coverage)
     if blend.logic_op is not None or not blend.enabled:
-        return BlendState.of(logic_op=blend.logic_op, color_mask=blend.color_mask)
+        return BlendState.of(**{name: getattr(blend, name) for name in _BESIDE_BLENDING})
     if blend.equation_rgb in _IGNORE_FACTORS:
         blend = blend.changed(source_rgb=BlendFactor.ONE, destination_rgb=BlendFactor.ZERO)
     if blend.equation_alpha in _IGNORE_FACTORS:

@@ -18,7 +18,8 @@ void __shade_fragment() {
     color = __apply_textures(color);
 #endif
 #if COLOR_SUM
-    color.rgb = min(color.rgb + gl_SecondaryColor.rgb, 1.0);
+    color.rgb += gl_SecondaryColor.rgb;
+    if (!bool(UNCLAMPED_FRAGMENTS)) color.rgb = min(color.rgb, 1.0);
 #endif
 #if FOG
     color.rgb = mix(gl_Fog.color.rgb, color.rgb, __fog_factor(gl_FogFragCoord));
@@ -54,8 +55,10 @@ uniform float __alpha_reference;
 
 // Both sides have the precision of the colour buffer, so that GL_EQUAL can pass.
 bool __passes_alpha_test(float alpha) {
-    vec2 steps = roundEven(clamp(vec2(alpha, __alpha_reference), 0.0, 1.0) * 255.0);
-    return (__alpha_compare & (steps[0] < steps[1] ? 1 : steps[0] == steps[1] ? 2 : 4)) != 0;
+    vec2 sides = vec2(alpha, __alpha_reference);
+    if (!bool(UNCLAMPED_FRAGMENTS)) sides = clamp(sides, 0.0, 1.0);
+    if (!bool(FLOAT_ALPHA_TEST)) sides = roundEven(sides * 255.0);
+    return (__alpha_compare & (sides[0] < sides[1] ? 1 : sides[0] == sides[1] ? 2 : 4)) != 0;
 }
 
 in float __clip_distances[gl_MaxClipPlanes];
@@ -70,6 +73,9 @@ void __main() {
     __pixel_source();
 #endif
     __shade_fragment();
+#if CLAMP_OUTPUTS
+    for (int i = 0; i < gl_MaxDrawBuffers; i++) __color[i] = clamp(__color[i], 0.0, 1.0);
+#endif
 #if (FRONT_EFFECTS | BACK_EFFECTS) & ~EFFECT_SPRITE
     float coverage = __coverage();
     if (coverage == 0.0) discard;

@@ -89,7 +89,7 @@ vec4 __apply_textures(vec4 color) {
         ? __combine( \
             __color_combiners[unit], __alpha_combiners[unit], __combiner_scales[unit], sources) \
         : __apply(__texture_functions[unit], color, sources.texels[unit], sources.constant); \
-    color = clamp(color, 0.0, 1.0);
+    color = bool(UNCLAMPED_FRAGMENTS) ? color : clamp(color, 0.0, 1.0);
     TEXTURE_UNITS
 #undef UNIT
     return color;

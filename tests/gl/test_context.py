@@ -100,7 +100,7 @@ def test_a_save_that_fails_names_the_path_and_leaves_nothing(tmp_path):
         ({"backend": "gpu"}, ValueError, "'gpu', but must be"),
         ({"profile": "es"}, ValueError, "'es', but must be"),
         ({"device": 1}, ValueError, "`device` applies only"),
-        ({"samples": 4}, glsim.Unsupported, "multisampling"),
+        ({"samples": 3}, ValueError, "1 or 4"),
     ],
 )
 def test_a_wrong_option_is_named(options, error, message):

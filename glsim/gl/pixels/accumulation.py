@@ -1,14 +1,15 @@
 """The accumulation buffer. It holds floats, and each operation is one blended draw."""
 
+from glsim.errors import InvalidOperation
 from glsim.gl import constants as c
 from glsim.gl.checks import bad_enum, clamped, constant
 from glsim.gl.entry import entry
-from glsim.gl.read_pixels import read_image
-from glsim.gl.tables import Normalized, add_constants, add_field_attributes, add_queries
+from glsim.gl.read_pixels import read_planes
+from glsim.gl.tables import Normalized, add_field_attributes, add_queries
 from glsim.pipeline.packing import PixelFormat
 from glsim.pipeline.state import BlendFactor, BlendState
 from glsim.state.machine import State
-from glsim.state.pixels.copies import REPLACE, combine, target_of
+from glsim.state.pixels.copies import REPLACE, combine
 
 _SUM = BlendState.of(
     enabled=True, destination_rgb=BlendFactor.ONE, destination_alpha=BlendFactor.ONE
@@ -31,23 +32,31 @@ def glAccum(state: State, op: int, value: float) -> None:
     """The buffer holds floats, so a sum may leave the range from −1 to 1 and come back."""
     if op not in _OPERATIONS:
         raise bad_enum(op, "op", _OPERATIONS)
-    framebuffer, queue, scissor = state.draw_framebuffer, state.queue, state.dynamic.scissor
-    source = read_image(state, PixelFormat.RGBA) if op in _OF_COLORS else framebuffer.back
+    framebuffer, queue, scissor = state.default_framebuffer, state.queue, state.dynamic.scissor
+    if not framebuffer is state.draw_framebuffer is state.read_framebuffer:
+        raise InvalidOperation("only the default framebuffer has an accumulation buffer.")
+    source = read_planes(state, PixelFormat.RGBA)[0].image if op in _OF_COLORS else framebuffer.back
     if state.draws_nothing:
         return
     sums = framebuffer.accumulation
-    if op in _OF_COLORS:
-        combine(queue, source, target_of(sums), scissor, scale=value, blend=_OF_COLORS[op])
-    elif op in _OF_THE_VALUE:
-        blend = _OF_THE_VALUE[op]
-        combine(queue, source, target_of(sums), scissor, scale=0.0, bias=value, blend=blend)
+    if op == c.GL_RETURN:
+        for index, image, _ in framebuffer.colors(framebuffer.target):
+            masked = REPLACE.changed(color_mask=state.blend.mask_at(index))
+            combine(queue, sums, image, scissor, scale=value, blend=masked)
+    elif op in _OF_COLORS:
+        combine(
+            queue, framebuffer.resolved(source), sums, scissor, scale=value, blend=_OF_COLORS[op]
+        )
     else:
-        masked = REPLACE.changed(color_mask=state.blend.color_mask)
-        for image in filter(None, framebuffer.target.colors):
-            combine(queue, sums, target_of(image), scissor, scale=value, blend=masked)
+        source, blend = framebuffer.resolved(source), _OF_THE_VALUE[op]
+        combine(queue, source, sums, scissor, scale=0.0, bias=value, blend=blend)
+
+
+def _bits(state: State) -> int:
+    """Those of a float's significand."""
+    return 24 if state.draw_framebuffer is state.default_framebuffer else 0
 
 
 add_field_attributes(c.GL_ACCUM_BUFFER_BIT, "clear.accumulation")
 add_queries({c.GL_ACCUM_CLEAR_VALUE: lambda state: Normalized(state.clear.accumulation)})
-# The bits of a float's significand.
-add_constants({constant(f"ACCUM_{each}_BITS"): 24 for each in ("RED", "GREEN", "BLUE", "ALPHA")})
+add_queries({constant(f"ACCUM_{each}_BITS"): _bits for each in ("RED", "GREEN", "BLUE", "ALPHA")})

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from glsim.errors import ArgumentError
+from glsim.errors import ArgumentError, InvalidOperation
 from glsim.gl import constants as c
 from glsim.gl.checks import check_range, check_sizes, choose
 from glsim.gl.entry import entry
 from glsim.gl.memory import Data
-from glsim.gl.pixel_buffers import has_source
+from glsim.gl.pixel_buffers import has_source, unpacks_from_buffer
 from glsim.gl.pixel_store import (
     Captured,
     capture_bitmap,
@@ -21,32 +21,34 @@ from glsim.gl.pixel_store import (
     unpack_texels,
     unpack_values,
 )
-from glsim.gl.read_pixels import read_image, read_values
+from glsim.gl.read_pixels import TESTED_SLOTS, read_planes, read_values
 from glsim.gl.tables import add_field_attributes, add_queries
 from glsim.pipeline.formats import FORMATS
 from glsim.pipeline.limits import MAX_TARGET_SIZE
 from glsim.pipeline.packing import PixelFormat, Pixels, PixelType
 from glsim.pipeline.state import Rect
-from glsim.pipeline.storage import Image, Layout
+from glsim.pipeline.storage import Layout
 from glsim.pipeline.texture import TextureBinding
 from glsim.state.builtin_uniforms import floats
+from glsim.state.framebuffers.planes import Plane
 from glsim.state.machine import State
 from glsim.state.memo import remember
 from glsim.state.pixels import rectangles
-from glsim.state.pixels.copies import copy_rectangle
+from glsim.state.pixels.copies import copy_layer
 from glsim.state.pixels.group import RasterPosition, unpack_vector
-from glsim.state.pixels.placement import Source, as_texture
+from glsim.state.pixels.placement import as_texture
+from glsim.state.pixels.rectangles import Textures
 from glsim.state.vertex_arrays import COLOR, TEXTURE_COORDINATE
 
 _KEPT_GLYPHS = 4096
 _LARGEST_GLYPH = 4096  # in bytes. A larger bitmap is kept only by a display list.
 
 _RGBA8 = FORMATS["RGBA8"]
-_SOURCES = {PixelFormat.DEPTH_COMPONENT: Source.DEPTH, PixelFormat.STENCIL_INDEX: Source.STENCIL}
 _COPIED = {
     c.GL_COLOR: PixelFormat.RGBA,
     c.GL_DEPTH: PixelFormat.DEPTH_COMPONENT,
     c.GL_STENCIL: PixelFormat.STENCIL_INDEX,
+    c.GL_DEPTH_STENCIL: PixelFormat.DEPTH_STENCIL,
 }
 
 
@@ -54,6 +56,15 @@ def _check_size(width: int, height: int) -> None:
     if not (0 <= width <= MAX_TARGET_SIZE and 0 <= height <= MAX_TARGET_SIZE):
         check_range(width, 0, MAX_TARGET_SIZE, "width")
         check_range(height, 0, MAX_TARGET_SIZE, "height")
+
+
+def _check_destination(state: State, format: PixelFormat) -> None:
+    framebuffer = state.draw_framebuffer
+    colors = list(framebuffer.colors(framebuffer.target))
+    if format.is_integer or (format.is_color and any(each.is_integer for _, _, each in colors)):
+        raise InvalidOperation("pixel rectangles cannot be integers, or be drawn to integers.")
+    if not all(map(framebuffer.format_of, TESTED_SLOTS.get(format, ()))):
+        raise InvalidOperation(f"there is no buffer to draw GL_{format.name} to.")
 
 
 def _is_drawn(state: State, token: int) -> bool:
@@ -72,6 +83,8 @@ def _glyph(state: State, bitmap: Data, width: int, height: int) -> TextureBindin
             bitmap.derived = _new_glyph(state, bitmap, width, height)
         kept: TextureBinding = bitmap.derived
         return kept
+    if unpacks_from_buffer(state) and has_source(state, bitmap):
+        return _new_glyph(state, bitmap, width, height)
     if type(bitmap) is np.ndarray and bitmap.dtype == np.uint8 and bitmap.size <= _LARGEST_GLYPH:
         bitmap = bitmap.tobytes()
     elif type(bitmap) is not bytes:
@@ -117,25 +130,27 @@ def _record_bitmap(state: State, width: int, height: int, *rest: Data) -> Callab
     return lambda state: _bitmap(state, width, height, xorig, yorig, xmove, ymove, kept)
 
 
-def _image(state: State, data: Data, pixels: Pixels, source: Source) -> TextureBinding:
-    """A display list keeps its texture for as long as the pixel transfer stays the same."""
+def _image(state: State, data: Data, pixels: Pixels) -> Textures:
+    """A display list keeps its textures for as long as what shaped them stays the same."""
     if not isinstance(data, Captured):
-        return _new_image(state, data, pixels, source)
+        return _new_image(state, data, pixels)
     transfer = state.pixels.transfer if state.pixels.transfer.changes(pixels.format) else None
-    if data.derived is None or data.derived[0] is not transfer:
-        data.derived = (transfer, _new_image(state, data, pixels, source))
-    kept: TextureBinding = data.derived[1]
+    depth = state.draw_framebuffer.target.depth
+    conversion = (rectangles.clamps(state), depth and depth.layout)
+    if data.derived is None or data.derived[0] is not transfer or data.derived[1] != conversion:
+        data.derived = (transfer, conversion, _new_image(state, data, pixels))
+    kept: Textures = data.derived[2]
     return kept
 
 
-def _new_image(state: State, data: Data, pixels: Pixels, source: Source) -> TextureBinding:
+def _new_image(state: State, data: Data, pixels: Pixels) -> Textures:
     if not has_source(state, data):
         raise ArgumentError("`pixels` must be an array, not a null pointer.")
-    is_bytes = source is Source.COLOR and pixels.type is PixelType.UNSIGNED_BYTE
+    is_bytes = pixels.format.is_color and pixels.type is PixelType.UNSIGNED_BYTE
     if is_bytes and not state.pixels.transfer.changes(pixels.format):
         texels = unpack_texels(state, data, pixels, _RGBA8)
-        return rectangles.texture_of(state, texels, Layout.UNORM8)
-    return rectangles.values_texture(state, unpack_values(state, data, pixels), source)
+        return (rectangles.texture_of(state, texels, Layout.UNORM8),)
+    return rectangles.values_textures(state, unpack_values(state, data, pixels), pixels.format)
 
 
 def _draw_pixels(
@@ -143,10 +158,10 @@ def _draw_pixels(
 ) -> None:
     _check_size(width, height)
     described = describe_pixels(format, type, (width, height, 1), state.unpack.flat())
-    source = _SOURCES.get(described.format, Source.COLOR)
-    image = _image(state, pixels, described, source) if width and height else None
+    _check_destination(state, described.format)
+    image = _image(state, pixels, described) if width and height else None
     if _is_drawn(state, c.GL_DRAW_PIXEL_TOKEN) and image:
-        rectangles.draw_image(state, source, image)
+        rectangles.draw_image(state, described.format, image)
 
 
 def _record_pixels(
@@ -165,21 +180,24 @@ def glCopyPixels(state: State, x: int, y: int, width: int, height: int, type: in
     """What lies outside the framebuffer is not copied. Source and destination may overlap."""
     check_sizes(width=width, height=height)
     format = choose(_COPIED, type, "type")
-    image, source = read_image(state, format), _SOURCES.get(format, Source.COLOR)
-    inside = Rect(x, y, width, height).intersection(state.read_framebuffer.bounds)
+    _check_destination(state, format)
+    planes = read_planes(state, format)
+    inside = Rect(x, y, width, height).intersection(planes[0].bounds)
     if not (_is_drawn(state, c.GL_COPY_PIXEL_TOKEN) and inside.width):
         return
-    # A draw cannot sample a stencil buffer, and the pixel transfer runs on the host.
-    if source is Source.STENCIL or state.pixels.transfer.changes(format):
-        values = read_values(state, image, inside, format)
-        texture = rectangles.values_texture(state, values, source)
+    if state.pixels.transfer.changes(format):  # which runs on the host
+        values = read_values(state, planes, inside, format)
+        textures = rectangles.values_textures(state, values, format)
     else:
-        layout = Layout.UNORM8 if image.layout is Layout.UNORM8 else Layout.FLOAT32
-        copy = Image(layout, inside.width, inside.height)
-        state.queue.charge(4 * layout.words * inside.width * inside.height)
-        copy_rectangle(state.queue, image, inside, copy)
-        texture = as_texture(copy)
-    rectangles.draw_image(state, source, texture, inside.x - x, inside.y - y)
+        textures = tuple(_copied(state, plane.part(inside)) for plane in planes)
+    rectangles.draw_image(state, format, textures, inside.x - x, inside.y - y)
+
+
+def _copied(state: State, plane: Plane) -> TextureBinding:
+    image = plane.copy(state.queue)
+    if image.layout in (Layout.UINT, Layout.SRGB8):  # which a sampler would refuse, or decode
+        image = copy_layer(state.queue, image, layout=Layout.UNORM8)
+    return as_texture(image)
 
 
 @entry(listable=True)

@@ -14,6 +14,7 @@ from glsim.glsl.program import SamplerType
 from glsim.pipeline.geometry import Topology
 from glsim.pipeline.state import Faces, PointShape, PolygonMode, RasterState
 from glsim.state.fixed.switches import Switches, bits
+from glsim.state.framebuffers.traits import Traits
 
 COLORS = {"gl_FrontColor", "gl_BackColor", "gl_FrontSecondaryColor", "gl_BackSecondaryColor"}
 
@@ -66,6 +67,9 @@ class Features(NamedTuple):
     color_sum: bool = False
     fog: bool = False
     alpha_test: bool = False
+    float_alpha_test: bool = False  # and not one of bytes
+    unclamped_fragments: bool = False
+    clamp_outputs: bool = False  # where the target would not
 
     pixel_source: bool = False  # whether a pixel rectangle's shaders take the vertex stage's place
     captured: int = 0  # the number of rows, in a program that only shades vertices
@@ -110,6 +114,23 @@ def draw_features(
         front_effects=front,
         back_effects=back,
         sprite_coordinates=sprites if Effect.SPRITE in front | back else (),
+    )
+
+
+def for_framebuffer(
+    features: Features, switches: Switches, raster: RasterState, traits: Traits
+) -> Features:
+    """Float buffers lift the clamps, and samples take the place of smoothing."""
+    clamps = switches.fragment_clamp.applies(traits.floating)
+    has_clamps = features.alpha_test or features.color_sum or bool(features.texture_units)
+    smooth = Effect.SMOOTH_LINE if traits.multisampled and raster.multisample else Effect.NONE
+    return features._replace(
+        clamp_colors=features.clamp_colors and switches.vertex_clamp.applies(traits.floating),
+        front_effects=features.front_effects & ~smooth,
+        back_effects=features.back_effects & ~smooth,
+        float_alpha_test=features.alpha_test and not (clamps and traits.byte_alpha),
+        unclamped_fragments=has_clamps and not clamps,
+        clamp_outputs=clamps and traits.floating,
     )
 
 

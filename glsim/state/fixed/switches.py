@@ -7,6 +7,7 @@ from glsim.glsl.limits import MAX_TEXTURE_UNITS
 from glsim.glsl.program import TextureTarget
 from glsim.pipeline.block import Block
 from glsim.state.fixed.texturing import TARGETS
+from glsim.state.framebuffers.traits import Clamp
 from glsim.state.textures import slot_of
 
 
@@ -33,6 +34,9 @@ class Switches(Block):
     coord_replace: int = 0
     line_stipple: bool = False
     polygon_stipple: bool = False
+    vertex_clamp: Clamp = Clamp.TRUE
+    fragment_clamp: Clamp = Clamp.FIXED_ONLY
+    read_clamp: Clamp = Clamp.FIXED_ONLY
 
     @cached_property
     def texture_units(self) -> tuple[tuple[int, TextureTarget], ...]:

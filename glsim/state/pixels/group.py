@@ -43,7 +43,4 @@ class Pixels:
     zoom: tuple[float, float] = (1.0, 1.0)
     transfer: Transfer = field(default_factory=Transfer)
     glyphs: dict[object, TextureBinding] = field(default_factory=dict)  # by the client's bytes
-
-    # These change no pixel in an RGBA framebuffer with one sample.
-    index_mask: int = -1
-    sample_coverage: tuple[float, bool] = (1.0, False)  # and whether it is inverted
+    index_mask: int = -1  # it changes no pixel in an RGBA framebuffer

@@ -30,7 +30,6 @@ class Source(Enum):
     BITMAP = auto()
     COLOR = auto()
     DEPTH = auto()
-    STENCIL = auto()
     COPY = auto()
 
     __hash__ = object.__hash__  # Enum's own is written in Python
@@ -49,10 +48,17 @@ class Placement(NamedTuple):
 
 @cache
 def rectangle_shaders(source: Source) -> tuple["CompiledShader", ...]:
-    vertex, fragment = shaders.source("pixels/rectangle.vert"), shaders.source("pixels/source.frag")
+    return image_shaders("source.frag", source.name)
+
+
+def image_shaders(name: str, *macros: str) -> tuple["CompiledShader", ...]:
+    """With the fragment shader in pixels/`name`."""
+    vertex = shaders.source("pixels/rectangle.vert")
+    fragment = shaders.source("pixels/placement.glsl") + shaders.source(f"pixels/{name}")
+    defines = dict.fromkeys(macros, "1")
     return (
         glsl.compile_shader(Stage.VERTEX, vertex, library=True),
-        glsl.compile_shader(Stage.FRAGMENT, fragment, library=True, defines={source.name: "1"}),
+        glsl.compile_shader(Stage.FRAGMENT, fragment, library=True, defines=defines),
     )
 
 

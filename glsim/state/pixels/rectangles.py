@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 from glsim.pipeline import formats
 from glsim.pipeline.commands import Draw
 from glsim.pipeline.formats import Numbers
+from glsim.pipeline.packing import PixelFormat
 from glsim.pipeline.state import PipelineState
 from glsim.pipeline.storage import Image, Layout, Words
 from glsim.pipeline.texture import TextureBinding
 from glsim.state.draw import make_draw
 from glsim.state.fixed.variants import pixel_executable
 from glsim.state.machine import State
-from glsim.state.pixels.copies import write_stencil
+from glsim.state.pixels.copies import blit
 from glsim.state.pixels.placement import (
     FILLED,
     Placement,
@@ -26,7 +27,10 @@ from glsim.state.pixels.placement import (
     snapped,
 )
 
+type Textures = tuple[TextureBinding, ...]  # one, or two for depth with stencil
+
 _NO_ATTRIBUTES = rectangle_geometry(0)
+_AT_CENTRES = FILLED.changed(multisample=False)
 
 
 def texture_of(state: State, texels: Words, layout: Layout) -> TextureBinding:
@@ -43,12 +47,25 @@ def bitmap_texture(state: State, bits: NDArray[np.bool_]) -> TextureBinding:
     return texture_of(state, rows.view(np.uint32)[None, ..., None], Layout.UNORM8)
 
 
-def values_texture(state: State, values: Numbers, source: Source) -> TextureBinding:
+def values_textures(state: State, values: Numbers, format: PixelFormat) -> Textures:
     """From colours, depths or stencil values that have been through the pixel transfer."""
-    if source is Source.STENCIL:
-        return texture_of(state, (values.astype(np.int64) & 0xFF).astype(np.uint32), Layout.UNORM8)
-    layout = Layout.DEPTH24 if source is Source.DEPTH else Layout.FLOAT32
-    return texture_of(state, formats.to_texels(formats.clamp(values), layout), layout)
+    if format.is_color:
+        texels = formats.to_texels(
+            formats.clamp(values) if clamps(state) else values, Layout.FLOAT32
+        )
+        return (texture_of(state, texels, Layout.FLOAT32),)
+    parts = []
+    if "d" in format.value:
+        depth = state.draw_framebuffer.target.depth
+        layout = depth.layout if depth else Layout.DEPTH24
+        parts.append((formats.to_texels(formats.clamp(values[..., :1]), layout), layout))
+    if "s" in format.value:
+        parts.append(((values[..., -1:].astype(np.int64) & 0xFF).astype(np.uint32), Layout.UNORM8))
+    return tuple(texture_of(state, *part) for part in parts)
+
+
+def clamps(state: State) -> bool:
+    return state.fixed.switches.fragment_clamp.applies(state.draw_framebuffer.traits.floating)
 
 
 def draw_bitmap(
@@ -60,20 +77,30 @@ def draw_bitmap(
 
 
 def draw_image(
-    state: State, source: Source, texture: TextureBinding, column: int = 0, row: int = 0
+    state: State, format: PixelFormat, textures: Textures, column: int = 0, row: int = 0
 ) -> None:
-    """The texture is the part of a rectangle that starts at that column and row."""
+    """The textures are the part of a rectangle that starts at that column and row."""
     (x, y, _, _), (zoom_x, zoom_y) = state.pixels.raster.window, state.pixels.zoom
     if not (math.isfinite(zoom_x) and math.isfinite(zoom_y)):
         return
-    image = texture.levels[0][0]
+    image = textures[0].levels[0][0]
     x, y = snapped(x + zoom_x * column), snapped(y + zoom_y * row)
     placement = Placement(x, y, image.width, image.height, zoom_x, zoom_y)
-    if source is not Source.STENCIL:
-        _draw_fragments(state, source, texture, placement)
-    elif stencil := state.draw_framebuffer.target.stencil:
-        scissor, write_mask = state.dynamic.scissor, state.depth_stencil.front.write_mask
-        write_stencil(state.queue, texture, placement, stencil, scissor, write_mask)
+    if "s" not in format.value:
+        source = Source.COLOR if format.is_color else Source.DEPTH
+        _draw_fragments(state, source, textures[0], placement)
+        return
+    # Stencil values, and the depths that come with them, meet only the scissor box and the masks.
+    target, tests, scissor = (
+        state.draw_framebuffer.target,
+        state.depth_stencil,
+        state.dynamic.scissor,
+    )
+    if target.depth and format is PixelFormat.DEPTH_STENCIL and tests.depth_write:
+        blit(state.queue, image, target.depth, placement, scissor)
+    if target.stencil:
+        values, mask = textures[-1].levels[0][0], tests.front.write_mask
+        blit(state.queue, values, target.stencil, placement, scissor, stencil_mask=mask)
 
 
 def _draw_fragments(
@@ -87,7 +114,7 @@ def _draw_fragments(
     pipeline, dynamic, target, _, textures, uniforms, _ = make_draw(
         state, executable, _NO_ATTRIBUTES
     )
-    program, _, tests, blend = pipeline
+    program, raster, tests, blend = pipeline
     (_, _, depth, _), attributes, _ = state.pixels.raster
 
     # A program that never reads the image has neither its sampler nor its placement.
@@ -96,7 +123,7 @@ def _draw_fragments(
         textures = (*textures[:index], texture, *textures[index + 1 :])
     constants = [attributes.get(at) or corners[16 * at : 16 * at + 16] for at in program.locations]
     draw = Draw(
-        PipelineState(program, FILLED, tests, blend),
+        PipelineState(program, FILLED if raster.multisample else _AT_CENTRES, tests, blend),
         # A range of one depth gives every fragment that depth, with no rounding.
         dynamic._replace(viewport=framebuffer.bounds, depth_range=(depth, depth)),
         target,

@@ -1,0 +1,1 @@
+"""What draws write to and reads come from."""
