@@ -96,6 +96,8 @@ class DrawSummary:
 
 
 def attribute_name(program: Program, location: int) -> str:
+    if program.geometry:
+        return "emitted by the geometry shader"
     for port in program.attributes:
         if 0 <= location - port.location < port.type.columns * (port.length or 1):
             return port.name.removeprefix("__")

@@ -43,10 +43,12 @@ def draw_restarting(gl, mode, instances=1):
     )
 
 
+@pytest.mark.parametrize("convention", ["LAST", "FIRST"])
 @pytest.mark.parametrize("mode", INPUTS)
-def test_a_geometry_shader_sees_the_primitives_that_it_does_on_mesa(mode):
+def test_a_geometry_shader_sees_the_primitives_that_it_does_on_mesa(mode, convention):
     def work(gl):
         def drawing():
+            gl.glProvokingVertex(enum(gl, f"{convention}_VERTEX_CONVENTION"))
             for count in (0, 1, 2, 3, 5, 6, 7, 8, 10, 13):
                 gl.glDrawArrays(enum(gl, mode), 3, count)
             gl.glDrawArraysInstanced(enum(gl, mode), 0, 12, 3)

@@ -16,7 +16,7 @@ from tests.geometry.helpers import (
     give_vertices,
     use,
 )
-from tests.support.drawing import WHITE, draw, upload
+from tests.support.drawing import WHITE, attribute, draw, upload
 from tests.support.harness import read_frame
 
 MANY = """struct Pair { float first; vec2 second; };
@@ -134,10 +134,25 @@ def test_emitted_strips_are_captured_as_separate_primitives(either):
     ]
 
 
-def test_captured_colours_are_clamped(gl):
+@pytest.mark.parametrize(("clamp", "expected"), [(1, [0, 0.5, 1, 1]), (0, [-1, 0.5, 2, 1])])
+def test_captured_colours_follow_the_vertex_clamp(either, clamp, expected):
+    gl = either
+    gl.glClampColor(gl.GL_CLAMP_VERTEX_COLOR, clamp)
     use(gl, "void main() { gl_FrontColor = vec4(-1, 0.5, 2, 1); }", captured=["gl_FrontColor"])
     written = capture(gl, "POINTS", lambda: points(gl, 1), dtype=np.float32)
-    assert written.tolist() == [0, 0.5, 1, 1]
+    assert written.tolist() == expected
+
+
+def test_a_draw_that_is_refused_neither_draws_nor_captures(gl):
+    vertex = """layout(location = 1) in float given; out float copy;
+        void main() { gl_Position = vec4(0, 0, 0, 1); gl_FrontColor = vec4(1); copy = given; }"""
+    use(gl, vertex, captured=["copy"])
+    buffer = feedback_buffer(gl, 2)
+    attribute(gl, 1, [[5]])
+    with capturing(gl, "POINTS"), pytest.raises(InvalidOperation, match="attribute 1"):
+        points(gl, 2)
+    assert contents(gl, buffer).tolist() == [UNTOUCHED] * 2
+    assert not read_frame(gl).drawn
 
 
 def test_a_captured_buffer_feeds_the_next_step_of_a_simulation(gl):

@@ -98,6 +98,14 @@ def test_one_shader_may_give_the_layout_for_another(either):
     assert written.tolist() == [3, 4, 5]
 
 
+def test_max_vertices_may_be_zero(either):
+    geometry = "layout(points) in; layout(points, max_vertices = 0) out;"
+    geometry += "void main() { gl_Position = vec4(1); EmitVertex(); }"
+    use(either, VERTEX, geometry, captured=["gl_Position"])
+    give_vertices(either)
+    assert not capture(either, "POINTS", lambda: either.glDrawArrays(either.GL_POINTS, 0, 2)).size
+
+
 def test_a_program_describes_its_geometry_shader(either):
     gl = either
     layout = "layout(triangles_adjacency) in; layout(line_strip, max_vertices = 7) out;"

@@ -1,6 +1,8 @@
 """A draw with a geometry shader, adjacency, transform feedback, a primitive query or rasterizer
 discard."""
 
+from collections.abc import Iterable
+
 from glsim.errors import InvalidOperation
 from glsim.glsl.program import GeometryStage, Primitive
 from glsim.pipeline.geometry import Geometry, Topology, VertexInput
@@ -16,7 +18,7 @@ from glsim.state.machine import State
 from glsim.state.modes import Detour, Mode, Vertices
 from glsim.state.stages import feedback
 from glsim.state.stages.drawing import LISTS, draw_emitted, draw_without_neighbours
-from glsim.state.stages.shading import shade
+from glsim.state.stages.shading import Shaded, shade
 
 _NO_VERTICES = {kind: Geometry(topology, VertexInput(()), 0, 0) for kind, topology in LISTS.items()}
 _POLYGONS = (Topology.QUADS, Topology.QUAD_STRIP, Topology.POLYGON)
@@ -51,13 +53,8 @@ def draw_in_stages(state: State, vertices: Vertices) -> None:
     rasterizes = Detour.RASTERIZER_DISCARD not in state.detours
     if stage := geometry_stage(state):
         _with_geometry_shader(state, vertices, stage, rasterizes)
-        return
-    if rasterizes and isinstance(vertices.blocks[0][0], Topology):
-        vertices.draw(state)
-    elif rasterizes:
-        draw_without_neighbours(state, vertices)
-    _capture(state, vertices)
-    state.stages.generated += count_primitives(vertices.blocks) * vertices.instances
+    else:
+        _without_geometry_shader(state, vertices, rasterizes)
 
 
 def _with_geometry_shader(
@@ -67,22 +64,28 @@ def _with_geometry_shader(
     executable = executable_for(state, stand_in.topology) if rasterizes else state.executable
     assert executable
     draw = make_draw(state, executable, stand_in)
-    for shaded in shade(state, draw, executable.program, vertices):
+    for shaded in shade(state, draw, vertices):
         stages.generated += len(shaded.corners)
         if stages.feedback:
-            feedback.record(state, stages.feedback, executable.program.feedback, shaded)
+            feedback.record(state, executable.program, shaded)
         if rasterizes:
             draw_emitted(state, draw, shaded)
 
 
-def _capture(state: State, vertices: Vertices) -> None:
-    """The vertex shader runs a second time for this, so the draw itself stays on the device."""
+def _without_geometry_shader(state: State, vertices: Vertices, rasterizes: bool) -> None:
+    """Transform feedback runs the vertex shader a second time, so the draw stays on the device."""
     active, user = state.stages.feedback, state.executable
-    if not (active and user and feedback.room(active, user.program.feedback)):
-        return
-    draw = make_draw(state, user, _NO_VERTICES[active.primitive])
-    for shaded in shade(state, draw, user.program, vertices):
-        own = shaded._replace(corners=without_neighbours(shaded.corners))
-        feedback.record(state, active, user.program.feedback, own)
-        if not feedback.room(active, user.program.feedback):
-            return
+    captured: Iterable[Shaded] = ()
+    if active and user:
+        draw = make_draw(state, user, _NO_VERTICES[active.primitive])
+        captured = shade(state, draw, vertices)
+    if rasterizes and isinstance(vertices.blocks[0][0], Topology):
+        vertices.draw(state)
+    elif rasterizes:
+        draw_without_neighbours(state, vertices)
+    state.stages.generated += count_primitives(vertices.blocks) * vertices.instances
+    for rows, corners in captured:
+        if not feedback.record(
+            state, draw.pipeline.program, Shaded(rows, without_neighbours(corners))
+        ):
+            break

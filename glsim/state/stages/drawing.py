@@ -71,7 +71,7 @@ def _index_values(state: State, geometry: Geometry) -> IndexValues | None:
     if not (indices := geometry.indices):
         return None
     elements = state.vertex_array.elements  # no other storage that holds indices is ever written
-    is_bound = elements is not None and elements.storage is indices.buffer
+    is_bound = elements is not None and elements.data_store is indices.buffer
     data = elements.contents if elements and is_bound else indices.buffer.initial
     return np.frombuffer(data, f"u{indices.size}", geometry.count, indices.offset)
 

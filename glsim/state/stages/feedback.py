@@ -3,7 +3,7 @@
 import numpy as np
 
 from glsim.errors import InvalidOperation
-from glsim.glsl.program import Feedback
+from glsim.glsl.program import Feedback, Program
 from glsim.pipeline.storage import Words
 from glsim.state.buffers import BufferRange
 from glsim.state.fixed.features import COLORS
@@ -21,7 +21,7 @@ def check_unmapped(active: ActiveFeedback) -> None:
             )
 
 
-def room(active: ActiveFeedback, layout: Feedback) -> int:
+def _room(active: ActiveFeedback, layout: Feedback) -> int:
     """How many more primitives fit in every buffer."""
     pairs = zip(active.ranges, layout.buffers, strict=True)
     vertices = min(_size(bound) // (4 * len(words)) for bound, words in pairs)
@@ -33,16 +33,20 @@ def _size(bound: BufferRange) -> int:
     return min(bound.size or rest, rest)
 
 
-def record(state: State, active: ActiveFeedback, layout: Feedback, shaded: Shaded) -> None:
-    """A primitive is written to all the buffers, or to none."""
-    corners = shaded.corners[: room(active, layout)]
+def record(state: State, program: Program, shaded: Shaded) -> bool:
+    """Whether there was room. A primitive is written to all the buffers, or to none."""
+    active, layout = state.stages.feedback, program.feedback
+    assert active
+    corners = shaded.corners[: _room(active, layout)]
     rows = shaded.vertices.take(corners.ravel(), axis=0)
-    _clamp_colors(rows, layout)
+    if state.fixed.switches.vertex_clamp.applies(state.draw_framebuffer.traits.floating):
+        _clamp_colors(rows, layout)
     for (buffer, offset, _), words in zip(active.ranges, layout.buffers, strict=True):
         start = offset + 4 * len(words) * active.vertices
         buffer.write(start, rows.take(words, axis=1).tobytes(), state.queue)
     active.vertices += len(rows)
     state.stages.written += len(corners)
+    return len(corners) == len(shaded.corners)
 
 
 def _clamp_colors(rows: Words, layout: Feedback) -> None:

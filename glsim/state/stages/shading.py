@@ -33,20 +33,27 @@ class Shaded(NamedTuple):
     corners: Integers  # a row for each primitive, with the provoking vertex in its usual place
 
 
-def shade(state: State, draw: Draw, program: Program, vertices: Vertices) -> Iterator[Shaded]:
-    """The primitives that leave the last stage. `draw` has the uniforms and textures."""
-    first, stage = program.vertex_alone, program.geometry
-    assert first
-    whole = vertices.make_geometry(first.locations)
+def shade(state: State, draw: Draw, vertices: Vertices) -> Iterator[Shaded]:
+    """The primitives that leave the last stage of `draw`'s program. The arrays are checked at once,
+    and nothing runs until the first result is asked for."""
+    program = draw.pipeline.program
+    assert program.vertex_alone
+    whole = vertices.make_geometry(program.vertex_alone.locations)
+    return _shade(state, _with(draw, program.vertex_alone, whole), program.geometry, vertices)
+
+
+def _shade(
+    state: State, draw: Draw, stage: GeometryStage | None, vertices: Vertices
+) -> Iterator[Shaded]:
     each = count_primitives(vertices.blocks)
-    words = primitive_of(vertices.blocks[0][0]) * _width(first)
+    words = primitive_of(vertices.blocks[0][0]) * _width(draw.pipeline.program)
     most = max(CHUNK_WORDS // max(words, _width(stage.program) if stage else 0), 1)
     first_provokes = state.raster.first_vertex_provokes
     state.queue.flush()  # waiting commands may write what the shaders read
-    for instances, part in _chunks(whole, each, most):
+    for instances, part in _chunks(draw.geometry, each, most):
         primitives = assemble(vertices.blocks, part)
         corners = primitives.ordered(first_provokes)
-        shaded = _shade_corners(state, _with(draw, first, whole), instances, corners)
+        shaded = _shade_corners(state, draw, instances, corners)
         if stage:
             numbers = primitives.number if vertices.separate else np.arange(part.start, part.stop)
             rows = _emit(state, draw, stage, shaded, np.tile(numbers, len(instances)))
