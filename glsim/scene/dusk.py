@@ -19,6 +19,9 @@ _MIRROR = scaling(1.0, -1.0, 1.0)
 _REFLECTANCE = 0.6
 _REFLECTION_FADE = 0.5
 _OUTLINE_SCALE = 1.06
+_FINE_FROM = 600  # pixels of height
+_KNOT_STEPS = ((150, 14), (100, 10), (54, 6))
+_BALL_STEPS = ((36, 16), (20, 10), (14, 7))
 _SHADOWS = 6  # as in dusk_floor.frag
 
 
@@ -44,7 +47,7 @@ _LIME = _Finish(polish=(0.15, 0.2, 0.15), glow=(0.05, 1.2, 0.4), opacity=0.2)
 
 @dataclass(frozen=True)
 class _Thing:
-    shape: VertexArray
+    shape: list[VertexArray]  # ever coarser
     finish: _Finish
     center: Vector
     radius: float
@@ -74,15 +77,11 @@ class Dusk:
         sides = np.array([[0, 1, 3], [1, 2, 3], [2, 0, 3]])
         self._ground = VertexArray(gl, Geometry(np.array([[0, 1, 2]]), corners, corners))
         self._dome = VertexArray(gl, Geometry(sides, corners, corners))
-        self._hills = VertexArray(gl, _hills())
-        self._knot = VertexArray(gl, shapes.torus_knot(2, 3, 0.235, 150, 14))
-        self._ball = VertexArray(gl, shapes.sphere(36, 16))
-        self._gem = VertexArray(gl, shapes.icosahedron())
-        # Reflections are faint, and a blended triangle costs far more than an opaque one.
-        self._coarser = {
-            self._knot: VertexArray(gl, shapes.torus_knot(2, 3, 0.235, 90, 8)),
-            self._ball: VertexArray(gl, shapes.sphere(24, 10)),
-        }
+        self._hills = [VertexArray(gl, _hills())]
+        self._knot = [VertexArray(gl, shapes.torus_knot(2, 3, 0.235, *n)) for n in _KNOT_STEPS]
+        self._ball = [VertexArray(gl, shapes.sphere(*n)) for n in _BALL_STEPS]
+        self._gem = [VertexArray(gl, shapes.icosahedron())]
+        self._coarseness = 0
 
     def camera(self, aspect: float) -> Orbit:
         distance = 7.9 * max(1.0, 1.7 / aspect)
@@ -97,6 +96,7 @@ class Dusk:
         for program in (self._sky, self._floor, self._surface):
             program.use(world_to_clip=world_to_clip, eye=eye)
 
+        self._coarseness = int(height < _FINE_FROM)
         gl.glViewport(0, 0, width, height)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
         gl.glEnable(gl.GL_DEPTH_TEST)
@@ -195,8 +195,8 @@ class Dusk:
                 glow=thing.finish.glow,
                 opacity=(thing.finish.opacity * strength, strength, fade),
             )
-            shape = self._coarser.get(thing.shape) if mirrored else None
-            (shape or thing.shape).draw()
+            level = self._coarseness + mirrored  # reflections are faint
+            thing.shape[min(level, len(thing.shape) - 1)].draw()
 
 
 def _nearness(thing: _Thing, eye: Vector) -> float:

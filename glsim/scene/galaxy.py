@@ -9,7 +9,7 @@ from glsim.matrices import multiply, tangent
 from glsim.scene.objects import GL, Program, shader_source
 from glsim.scene.orbit import Orbit
 
-_STARS, _CLOUDS = 7_000, 520
+_STARS, _CLOUDS = 9_000, 480
 
 
 class Galaxy:
@@ -43,9 +43,9 @@ class Galaxy:
             focal_length=height / (2 * tangent(camera.field_of_view / 2)),
             time=time,
         )
-        self._program.use(size=0.15, brightness=0.17)
+        self._program.use(size=0.14, brightness=0.11)
         gl.glDrawArrays(gl.GL_POINTS, 0, _CLOUDS)
-        self._program.use(size=0.008, brightness=1.0)
+        self._program.use(size=0.009, brightness=1.0)
         gl.glDrawArrays(gl.GL_POINTS, _CLOUDS, _STARS)
         for capability in capabilities:
             gl.glDisable(capability)

@@ -51,8 +51,8 @@ def frame_tab(inspection: Inspection, gui: Gui) -> None:
 
 def _timing(clock: Clock) -> None:
     width, costs = width_left(), list(clock.costs) or [Cost()]
-    x, y = reserve(width, 104.0)
-    box((x, y), (width, 104.0), theme.CARD)
+    x, y = reserve(width, 96.0)
+    box((x, y), (width, 96.0), theme.CARD)
     recent = costs[-_SMOOTHED_FRAMES if clock.is_running else -1 :]
     seconds = median(cost.seconds for cost in recent)
     taken = write((x + 12, y + 8), f"{seconds * 1000:,.1f}", size=theme.HUGE)
@@ -65,11 +65,11 @@ def _timing(clock: Clock) -> None:
     # A frame that compiled kernels would flatten the others, so it is cut off.
     tallest = 1.6 * median(cost.seconds for cost in costs) or 1.0
     pitch = (width - 24) / KEPT_FRAMES
-    box((x + 12, y + 93), (width - 24, 1), theme.HOVERED, 0.0)
+    box((x + 12, y + 86), (width - 24, 1), theme.HOVERED, 0.0)
     for place, cost in enumerate(costs, KEPT_FRAMES - len(costs)):
-        height = max(46 * min(cost.seconds / tallest, 1.0), 1.0)
+        height = max(41 * min(cost.seconds / tallest, 1.0), 1.0)
         color = theme.BAD if cost.compiles else theme.faded(theme.ACCENT, 0.75)
-        box((x + 12 + place * pitch, y + 93 - height), (pitch - 1, height), color, 0.0)
+        box((x + 12 + place * pitch, y + 86 - height), (pitch - 1, height), color, 0.0)
 
 
 def _counts(inspection: Inspection) -> None:
