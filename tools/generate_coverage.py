@@ -13,6 +13,7 @@ from pathlib import Path
 
 from glsim import gl
 from glsim.gl.registry import COMMANDS, EXTENSION_NAMES
+from glsim.gl.tables import EXTENSIONS
 from glsim.state.dispatch import ENTRIES
 
 PAGE = Path(__file__).parent.parent / "docs" / "coverage.md"
@@ -23,9 +24,9 @@ SPELLING = re.compile(r"(gl\w+?)(\d(?:x\d)?|)(N?u?[bsifd]|)(v|)")
 
 INTRODUCTION = f"""# Coverage
 
-What each function of OpenGL up to {LAST_VERSION} does in glsim. A function is either implemented or
-raises `glsim.Unsupported`, as every later one does. An implemented function raises it too for an
-enum of a feature that glsim lacks. Braces list spellings, as in a shell.
+glsim implements every function of OpenGL up to {LAST_VERSION}, in the core and compatibility
+profiles. A function of a later version raises `glsim.Unsupported`, unless it is listed here. Braces
+list spellings, as in a shell.
 
 `python tools/generate_coverage.py` writes this page, and a test checks that it is current."""
 
@@ -56,39 +57,41 @@ def paragraph(title: str, items: Iterable[str]) -> str:
     return textwrap.fill(text, 100, break_long_words=False, break_on_hyphens=False)
 
 
-def section(version: str, names: list[str]) -> list[str]:
+def section(title: str, names: list[str]) -> list[str]:
     by_note: dict[str, list[str]] = defaultdict(list)
-    for name in filter(ENTRIES.__contains__, names):
+    for name in names:
         by_note[" ".join((inspect.getdoc(getattr(gl, name)) or "").split())].append(name)
-    parts = [f"## OpenGL {version}"]
+    parts = [f"## {title}"]
     if plain := by_note.pop("", None):
-        parts.append(paragraph("Implemented", families(plain)))
+        parts.append(paragraph("Functions", families(plain)))
     if by_note:
         rows = [
             f"| {', '.join(families(noted))} | {note.replace('|', r'\|')} |"
             for note, noted in by_note.items()
         ]
-        parts.append("\n".join(["| Implemented | Note |", "|---|---|", *rows]))
-    if lacking := [name for name in names if name not in ENTRIES]:
-        parts.append(paragraph("Unsupported", families(lacking)))
+        parts.append("\n".join(["| Functions | Note |", "|---|---|", *rows]))
     return parts
 
 
+def extensions(names: Iterable[str]) -> list[str]:
+    return [f"`{name.removeprefix('GL_')}`" for name in sorted(names)]
+
+
 def generate() -> str:
-    versions = sorted({row.version for row in COMMANDS.values() if row.version <= LAST_VERSION})
-    names = {v: [name for name, row in COMMANDS.items() if row.version == v] for v in versions}
-    rows = [
-        ["Version", *versions],
-        ["Functions", *(len(group) for group in names.values())],
-        ["Implemented", *(len(ENTRIES.keys() & group) for group in names.values())],
+    groups: dict[str, list[str]] = defaultdict(list)
+    for name, row in sorted(COMMANDS.items(), key=lambda item: item[1].version):
+        if name in ENTRIES:
+            is_later = row.version > LAST_VERSION
+            groups["Later versions" if is_later else f"OpenGL {row.version}"].append(name)
+    parts = [INTRODUCTION]
+    for title, names in groups.items():
+        parts += section(title, names)
+    parts += [
+        "## Extensions",
+        "Each is claimed with all its functions and constants, under their suffixed names.",
+        paragraph("In both profiles", extensions(set(EXTENSIONS))),
+        paragraph("In compatibility", extensions(EXTENSION_NAMES.keys() - EXTENSIONS)),
     ]
-    table = [f"| {' | '.join(map(str, row))} |" for row in rows]
-    table.insert(1, "|---" * len(rows[0]) + "|")
-    parts = [INTRODUCTION, "\n".join(table)]
-    for version, group in names.items():
-        parts += section(version, group)
-    extensions = (f"`{name.removeprefix('GL_')}`" for name in EXTENSION_NAMES)
-    parts += ["## Extensions of OpenGL 1.x", paragraph("With their suffixed names", extensions)]
     return "\n\n".join(parts) + "\n"
 
 

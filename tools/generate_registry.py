@@ -28,25 +28,36 @@ GROUPS = (
     "TextureTarget",
 )
 
-# The extensions that became parts of OpenGL. Old programs look for them, and use their names.
+# The extensions whose names differ from those that OpenGL gave their features. Old programs look
+# for them, and the compatibility profile claims them all.
 EXTENSIONS = {
-    "ARB": "depth_texture draw_buffers draw_instanced instanced_arrays "
-    "multitexture occlusion_query point_parameters point_sprite shadow "
-    "texture_border_clamp texture_compression texture_cube_map texture_env_add texture_env_combine "
-    "texture_env_crossbar texture_env_dot3 texture_mirrored_repeat texture_non_power_of_two "
+    "ARB": "color_buffer_float compatibility depth_texture draw_buffers draw_instanced "
+    "half_float_pixel instanced_arrays multisample multitexture occlusion_query "
+    "pixel_buffer_object point_parameters point_sprite shadow texture_border_clamp "
+    "texture_compression texture_cube_map texture_env_add texture_env_combine texture_env_crossbar "
+    "texture_env_dot3 texture_float texture_mirrored_repeat texture_non_power_of_two "
     "texture_rectangle transpose_matrix vertex_buffer_object window_pos",
     "EXT": "bgra blend_color blend_equation_separate blend_func_separate blend_minmax "
-    "blend_subtract copy_texture draw_range_elements fog_coord multi_draw_arrays packed_pixels "
-    "provoking_vertex texture_array "
-    "point_parameters rescale_normal secondary_color separate_specular_color shadow_funcs "
-    "stencil_wrap subtexture texture3D texture_env_add texture_env_combine texture_lod_bias "
-    "texture_object",
+    "blend_subtract copy_texture draw_buffers2 draw_range_elements fog_coord framebuffer_blit "
+    "framebuffer_multisample framebuffer_object framebuffer_sRGB multi_draw_arrays "
+    "packed_depth_stencil packed_float packed_pixels pixel_buffer_object point_parameters "
+    "provoking_vertex rescale_normal secondary_color separate_specular_color shadow_funcs "
+    "stencil_wrap subtexture texture texture3D texture_array texture_compression_rgtc "
+    "texture_env_add texture_env_combine texture_filter_anisotropic texture_lod_bias "
+    "texture_object texture_sRGB texture_shared_exponent texture_swizzle timer_query "
+    "vertex_array_bgra",
     "NV": "blend_square texgen_reflection",
     "SGIS": "generate_mipmap texture_edge_clamp texture_lod",
 }
 
-# Extensions with enums that no version took up.
-FURTHER_ENUMS = ("GL_ARB_texture_float", "GL_ARB_texture_buffer_object")
+# Extensions with enums that glsim uses, but that no version took up.
+FURTHER_ENUMS = (
+    "GL_ARB_color_buffer_float",
+    "GL_ARB_texture_buffer_object",
+    "GL_ARB_texture_float",
+    "GL_EXT_framebuffer_sRGB",
+    "GL_EXT_packed_float",
+)
 
 HEADER = '''"""{}
 
@@ -134,13 +145,20 @@ def legacy_line(registry: Element) -> str:
 def extension_lines(registry: Element) -> list[str]:
     """For each extension, its enums' values, and the core function that each function became."""
     enums, lines = enums_by_name(registry), []
+    aliases = {
+        command.findtext("proto/name"): alias.attrib["name"]
+        for command in registry.iterfind("commands/command")
+        for alias in command.iterfind("alias")
+    }
     for vendor, names in EXTENSIONS.items():
         for name in (f"GL_{vendor}_{name}" for name in names.split()):
             items = registry.findall(f"extensions/extension[@name='{name}']/require/*")
             meanings = {
                 item.attrib["name"]: enums[item.attrib["name"]].attrib["value"]
                 if item.tag == "enum"
-                else repr(item.attrib["name"].removesuffix(vendor))
+                else repr(
+                    aliases.get(item.attrib["name"], item.attrib["name"].removesuffix(vendor))
+                )
                 for item in items
                 if item.tag != "type"
             }

@@ -27,7 +27,7 @@ def _binding(state: State, target: int, argument: str = "target") -> BufferObjec
     if target == c.GL_ELEMENT_ARRAY_BUFFER:
         return state.vertex_array.elements
     if target not in BUFFER_TARGETS:
-        raise bad_enum(target, argument, group="BufferTargetARB")
+        raise bad_enum(target, argument)
     return state.buffers.get(target)
 
 

@@ -37,7 +37,7 @@ def _check_core(value: int, argument: str) -> None:
 def _capability(state: State, cap: int) -> Capability:
     if state.core:
         _check_core(cap, "cap")
-    return CAPABILITIES.get(cap) or choose(CAPABILITIES, cap, "cap", "EnableCap")
+    return CAPABILITIES.get(cap) or choose(CAPABILITIES, cap, "cap")
 
 
 @entry(listable=True)
@@ -63,7 +63,7 @@ class _Getter:
         """Fills and returns `data`. Without it, returns a number or an array: 4×4 for a matrix."""
         if state.core:
             _check_core(pname, "pname")
-        result = answer(choose(QUERIES, pname, "pname", "GetPName")(state), self.dtype, data)
+        result = answer(choose(QUERIES, pname, "pname")(state), self.dtype, data)
         return result.reshape(4, 4) if data is None and pname in _MATRICES else result
 
     def get_indexed(self, state: State, target: int, index: int, data: Data = None) -> Any:
@@ -103,8 +103,8 @@ def glGetString(state: State, name: int) -> bytes:
     strings = {
         c.GL_VENDOR: "glsim",
         c.GL_RENDERER: f"glsim ({state.queue.backend.name})",
-        c.GL_VERSION: "3.3 (subset) glsim",
-        c.GL_SHADING_LANGUAGE_VERSION: "3.30 (subset) glsim",
+        c.GL_VERSION: f"3.3 ({'Core' if state.core else 'Compatibility'} Profile) glsim",
+        c.GL_SHADING_LANGUAGE_VERSION: "3.30",
     }
     if not state.core:
         strings[c.GL_EXTENSIONS] = " ".join(_extensions(state))

@@ -152,7 +152,7 @@ def glGetShaderiv(state: State, shader: int, pname: int, params: Data = None) ->
 @entry()
 def glGetProgramiv(state: State, program: int, pname: int, params: Data = None) -> Any:
     item = find_program(state, program)
-    row = choose(PROGRAM_PARAMETERS, pname, "pname", "ProgramPropertyARB")
+    row = choose(PROGRAM_PARAMETERS, pname, "pname")
     return answer(row(item), np.int32, params)
 
 

@@ -29,7 +29,9 @@ def address_of(data: Data) -> int | None:
     """None unless `data` is a ctypes pointer."""
     if not isinstance(data, _POINTERS):
         return None
-    return ctypes.cast(data, ctypes.c_void_p).value or 0
+    # A cast makes its argument refer to itself, which `is_bare_address` would take for memory.
+    pointer = data if isinstance(data, ctypes.c_void_p) else ctypes.cast(data, ctypes.c_void_p)
+    return pointer.value or 0
 
 
 def is_null(data: Data) -> bool:

@@ -8,8 +8,8 @@ from glsim.errors import InvalidOperation
 from glsim.gl import constants as c
 from glsim.gl.buffers import add_buffer_target
 from glsim.gl.checks import enum_name
-from glsim.gl.memory import Data, is_bare_address, is_null, to_offset
-from glsim.gl.tables import add_attributes
+from glsim.gl.memory import Data, is_null, to_offset
+from glsim.gl.tables import EXTENSIONS, add_attributes
 from glsim.pipeline.packing import Bytes
 from glsim.state.buffers import BufferObject
 from glsim.state.machine import State
@@ -18,10 +18,13 @@ from glsim.state.machine import State
 NO_PIXELS = ctypes.c_void_p()
 
 
+def unpacks_from_buffer(state: State) -> bool:
+    return state.buffers.get(c.GL_PIXEL_UNPACK_BUFFER) is not None
+
+
 def has_source(state: State, data: Data) -> bool:
     """Whether there is anything to unpack."""
-    is_offset = data is not NO_PIXELS and state.buffers.get(c.GL_PIXEL_UNPACK_BUFFER) is not None
-    return is_offset or not is_null(data)
+    return not is_null(data) or (data is not NO_PIXELS and unpacks_from_buffer(state))
 
 
 def unpack_source(state: State, data: Data, size: int, alignment: int = 1) -> Data:
@@ -50,7 +53,7 @@ def pack_destination(state: State, out: Data, size: int, alignment: int = 1) -> 
 
 def _offset(buffer: BufferObject, target: int, pointer: Data, size: int, alignment: int) -> int:
     name, offset = f"buffer {buffer.name} ({enum_name(target)})", to_offset(pointer)
-    if offset is None or not is_bare_address(pointer):
+    if offset is None:
         raise InvalidOperation(f"{name} is bound, so pass an offset into it, or unbind it.")
     if buffer.mapping:
         raise InvalidOperation(f"{name} is mapped. Call glUnmapBuffer first.")
@@ -78,3 +81,4 @@ def _restore(state: State, saved: dict[int, BufferObject | None]) -> None:
 add_attributes(c.GL_CLIENT_PIXEL_STORE_BIT, _save, _restore, client=True)
 add_buffer_target(c.GL_PIXEL_PACK_BUFFER, c.GL_PIXEL_PACK_BUFFER_BINDING)
 add_buffer_target(c.GL_PIXEL_UNPACK_BUFFER, c.GL_PIXEL_UNPACK_BUFFER_BINDING)
+EXTENSIONS.append("GL_ARB_pixel_buffer_object")

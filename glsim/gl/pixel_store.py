@@ -60,8 +60,8 @@ class Captured:
 
 
 def describe_pixels(format: int, type: int, size: Size, store: PixelStore) -> Pixels:
-    pixel_format = to_enum(PixelFormat, format, "format", "PixelFormat")
-    pixel_type = to_enum(PixelType, type, "type", "PixelType")
+    pixel_format = to_enum(PixelFormat, format, "format")
+    pixel_type = to_enum(PixelType, type, "type")
     if pixel_type is PixelType.BITMAP and not pixel_format.is_index:
         raise InvalidEnum(f"GL_BITMAP holds colour or stencil indices, not {enum_name(format)}.")
     if not pixel_type.holds(pixel_format):

@@ -81,7 +81,7 @@ def _detach(state: State, program: ProgramObject, shader: ShaderObject) -> None:
 
 @entry()
 def glCreateShader(state: State, type: int) -> int:
-    stage = choose(STAGES, type, "type", "ShaderType")
+    stage = choose(STAGES, type, "type")
     (name,) = state.objects.programs.generate(1)
     return state.objects.programs.add(name, ShaderObject(name, stage)).name
 

@@ -10,7 +10,7 @@ from glsim.gl.checks import check_range, enum_name
 from glsim.gl.entry import entry
 from glsim.gl.memory import Data, as_names
 from glsim.gl.naming import generate_names
-from glsim.gl.tables import add_queries
+from glsim.gl.tables import EXTENSIONS, add_queries
 from glsim.gl.texture_parameters import Vector, is_sampler_state, with_values
 from glsim.glsl.limits import MAX_COMBINED_TEXTURE_IMAGE_UNITS
 from glsim.state.machine import State
@@ -101,3 +101,4 @@ def _bound_name(state: State) -> int:
 
 
 add_queries({c.GL_SAMPLER_BINDING: _bound_name})
+EXTENSIONS.append("GL_ARB_sampler_objects")

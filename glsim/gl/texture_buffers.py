@@ -5,22 +5,16 @@ from glsim.gl import constants as c
 from glsim.gl.buffers import add_buffer_target
 from glsim.gl.checks import bad_enum, constant
 from glsim.gl.entry import entry
-from glsim.gl.tables import add_constants, add_queries
+from glsim.gl.tables import EXTENSIONS, add_constants, add_queries
 from glsim.gl.texture_levels import INTERNAL_FORMATS
 from glsim.glsl.program import TextureTarget
-from glsim.pipeline.formats import FORMATS
 from glsim.state.buffer_textures import MAX_TEXELS, BufferSource
 from glsim.state.machine import State
 from glsim.state.textures import Level, Texture
 
 _SUFFIXES = ("8", "16", "16F", "32F", "8I", "16I", "32I", "8UI", "16UI", "32UI")
-_LEGACY = ("ALPHA", "LUMINANCE", "INTENSITY")
-_NAMES = {
-    *(base + suffix for base in ("R", "RG", "RGBA") for suffix in _SUFFIXES),
-    *("RGB32F", "RGB32I", "RGB32UI", "LUMINANCE8_ALPHA8", "LUMINANCE16_ALPHA16"),
-    *(base + suffix for base in _LEGACY for suffix in ("8", "16")),
-    *(name for name in FORMATS if name.endswith("F_ARB")),
-}
+_NAMES = {base + suffix for base in ("R", "RG", "RGBA") for suffix in _SUFFIXES}
+_NAMES |= {"RGB32F", "RGB32I", "RGB32UI"}
 
 
 @entry()
@@ -28,7 +22,7 @@ def glTexBuffer(state: State, target: int, internalformat: int, buffer: int) -> 
     if target != c.GL_TEXTURE_BUFFER:
         raise bad_enum(target, "target", [c.GL_TEXTURE_BUFFER])
     internal = INTERNAL_FORMATS.get(internalformat)
-    if internal is None or internal.name not in _NAMES or (state.core and internal.is_legacy):
+    if internal is None or internal.name not in _NAMES:
         raise bad_enum(internalformat, "internalformat")
     source = state.objects.buffers.objects.get(buffer)
     if buffer and source is None:
@@ -62,3 +56,4 @@ add_queries(
         ),
     }
 )
+EXTENSIONS.append("GL_ARB_texture_buffer_object_rgb32")

@@ -20,7 +20,7 @@ from glsim.gl.pixel_buffers import (
     unpack_source,
 )
 from glsim.gl.pixel_store import Captured
-from glsim.gl.tables import add_constants
+from glsim.gl.tables import EXTENSIONS, add_constants
 from glsim.gl.texture_images import try_image
 from glsim.gl.texture_levels import (
     INTERNAL_FORMATS,
@@ -248,3 +248,4 @@ def glGetCompressedTexImage(state: State, target: int, level: int, img: Data = N
 
 # The list is of formats for any picture, which RGTC's are not.
 add_constants({c.GL_NUM_COMPRESSED_TEXTURE_FORMATS: 0, c.GL_COMPRESSED_TEXTURE_FORMATS: ()})
+EXTENSIONS.append("GL_ARB_texture_compression_rgtc")

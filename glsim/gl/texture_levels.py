@@ -7,7 +7,7 @@ from typing import NamedTuple
 from glsim.errors import InvalidEnum, InvalidOperation, InvalidValue, OutOfMemory
 from glsim.gl import constants as c
 from glsim.gl.checks import bad_enum, check_range, check_sizes, choose, constant, enum_name
-from glsim.gl.tables import add_constants
+from glsim.gl.tables import EXTENSIONS, add_constants
 from glsim.gl.textures import BINDING_POINTS
 from glsim.glsl.program import TextureTarget
 from glsim.pipeline import formats, rgtc
@@ -240,4 +240,15 @@ add_constants(
         c.GL_MAX_3D_TEXTURE_SIZE: MAX_DEPTH,
         c.GL_MAX_ARRAY_TEXTURE_LAYERS: MAX_DEPTH,
     }
+)
+EXTENSIONS.extend(
+    [
+        "GL_ARB_half_float_pixel",
+        "GL_ARB_texture_float",
+        "GL_ARB_texture_rg",
+        "GL_ARB_texture_rgb10_a2ui",
+        "GL_EXT_packed_float",
+        "GL_EXT_texture_sRGB",
+        "GL_EXT_texture_shared_exponent",
+    ]
 )

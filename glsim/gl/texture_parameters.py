@@ -140,8 +140,8 @@ class Vector:
     def answer(self, parameters: Parameters, pname: int, params: Data) -> Any:
         values = [getattr(parameters, field) for field in _row(pname)[0]]
         if self.pure and pname == c.GL_TEXTURE_BORDER_COLOR:
-            words = np.array([rounded(value) for value in values]).astype(self.dtype)
-            return deliver(words.tolist(), self.dtype, params)
+            words = np.array([rounded(value) for value in values], np.int64)
+            return deliver(words.astype(self.dtype).tolist(), self.dtype, params)
         return answer(Normalized(values) if pname in _NORMALIZED else values, self.dtype, params)
 
 
@@ -201,4 +201,10 @@ glTexParameter = glTexParameterfv  # PyOpenGL's name for any of them: a number i
 add_constants(
     {c.GL_MAX_TEXTURE_LOD_BIAS: MAX_LOD_BIAS, c.GL_MAX_TEXTURE_MAX_ANISOTROPY: MAX_ANISOTROPY}
 )
-EXTENSIONS.append("GL_ARB_texture_swizzle")
+EXTENSIONS.extend(
+    [
+        "GL_ARB_texture_swizzle",
+        "GL_ARB_texture_filter_anisotropic",
+        "GL_EXT_texture_filter_anisotropic",
+    ]
+)

@@ -58,7 +58,7 @@ def glGetTexImage(
 
 
 def _elements(texels: Words, internal: InternalFormat, pixels: Pixels) -> NDArray[Any]:
-    if internal.layout.words == 1 and not (internal.has_stencil or internal.base in _READ_AS):
+    if not (internal.has_stencil or internal.is_signed or internal.base in _READ_AS):
         return packing.pack(texels, internal.layout, pixels.format, pixels.type)
     values = formats.narrow(texels, internal)
     values = formats.rearrange(values, "rgba", _READ_AS.get(internal.base, "rgba"))

@@ -9,7 +9,7 @@ from glsim.gl.checks import choose, constant, enum_name
 from glsim.gl.entry import entry
 from glsim.gl.memory import Data, as_names
 from glsim.gl.naming import check_new_name, generate_names
-from glsim.gl.tables import add_attributes, add_capability, add_queries
+from glsim.gl.tables import EXTENSIONS, add_attributes, add_capability, add_queries
 from glsim.glsl.limits import MAX_COMBINED_TEXTURE_IMAGE_UNITS
 from glsim.glsl.program import TextureTarget
 from glsim.state.machine import State
@@ -146,3 +146,4 @@ add_queries(
     {point.query: partial(_bound_texture_name, point.target) for point in BINDING_POINTS.values()}
 )
 add_queries({c.GL_ACTIVE_TEXTURE: lambda state: c.GL_TEXTURE0 + state.textures.active})
+EXTENSIONS.append("GL_ARB_seamless_cube_map")

@@ -85,14 +85,16 @@ def to_texels(values: Numbers, layout: Layout) -> Words:
         case Layout.UNORM16 | Layout.UNORM10_2:
             values = _normalized(values, _LARGEST_CODES[layout])
         case _ if layout.holds_integers:
-            whole = np.clip(np.nan_to_num(values), *_INTEGER_RANGES[layout]).astype(np.int64)
-            return whole.astype(np.uint32, order="C")
+            whole: Numbers = np.clip(np.nan_to_num(values), *_INTEGER_RANGES[layout])
+            return whole.astype(np.int64).astype(np.uint32, order="C")
     return np.ascontiguousarray(to_floats(values)).view(np.uint32)
 
 
 def _codes(values: Numbers, largest: Any, lowest: float = 0.0) -> NDArray[np.float32]:
     with np.errstate(under="ignore"):
-        return np.rint(clamp(values, lowest).astype(np.float32) * np.array(largest, np.float32))
+        scaled = clamp(values, lowest).astype(np.float32)
+        scaled *= np.array(largest, np.float32)
+    return np.rint(scaled)
 
 
 def _normalized(values: Numbers, largest: Any, lowest: float = 0.0) -> Numbers:
@@ -151,7 +153,7 @@ def widen(values: Numbers, internal: InternalFormat) -> Words:
 
 def _in_range(values: Numbers, internal: InternalFormat) -> Numbers:
     """What a format asks for beyond its layout's own rounding."""
-    half = 2 ** (internal.bits[0] - 1)
+    half = 1 << internal.bits[0] - 1
     match internal.type:
         case ComponentType.SIGNED_NORMALIZED:
             return _normalized(values, half - 1, -1.0)

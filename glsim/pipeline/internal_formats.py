@@ -162,8 +162,8 @@ def _all() -> Iterator[InternalFormat]:
         for suffix in ("16F", "32F"):
             yield from _named(f"{base.name}{suffix}_ARB", base, *_SUFFIXES[suffix])
     for base, name, size in ((_B.RED, "RED_RGTC1", 8), (_B.RG, "RG_RGTC2", 16)):
-        for prefix, like in (("COMPRESSED", "8"), ("COMPRESSED_SIGNED", "8_SNORM")):
-            yield from _named(f"{prefix}_{name}", base, *_SUFFIXES[like], block_bytes=size)
+        for prefix, suffix in (("COMPRESSED", "8"), ("COMPRESSED_SIGNED", "8_SNORM")):
+            yield from _named(f"{prefix}_{name}", base, *_SUFFIXES[suffix], block_bytes=size)
     yield from _named("RGB10", _B.RGB, Layout.UNORM10_2, unorm, 10)
     yield from _named("RGB10_A2", _B.RGBA, Layout.UNORM10_2, unorm, 10, 10, 10, 2)
     yield from _named("RGB10_A2UI", _B.RGBA, Layout.UINT10_2, _T.UNSIGNED_INT, 10, 10, 10, 2)

@@ -1,107 +1,20 @@
-"""Pixels in the client's memory: formats, types, and the layout that glPixelStore describes."""
+"""Pixels in the client's memory: the layout that glPixelStore describes, and conversions."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import Enum
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glsim.pipeline import formats, small_floats
-from glsim.pipeline.formats import InternalFormat, Numbers, rearrange
+from glsim.pipeline.formats import ComponentType, InternalFormat, Numbers, rearrange
+from glsim.pipeline.pixel_formats import PixelFormat as PixelFormat
+from glsim.pipeline.pixel_formats import PixelType as PixelType
 from glsim.pipeline.storage import Layout, Words
 
 type Bytes = NDArray[np.uint8]
 type Size = tuple[int, int, int]  # width, height, depth
-
-
-class PixelFormat(Enum):
-    """Each value spells the components in memory, in capitals if they are not normalised."""
-
-    RED = "r"
-    GREEN = "g"
-    BLUE = "b"
-    ALPHA = "a"
-    RG = "rg"
-    RGB = "rgb"
-    BGR = "bgr"
-    RGBA = "rgba"
-    BGRA = "bgra"
-    LUMINANCE = "l"
-    LUMINANCE_ALPHA = "la"
-    RED_INTEGER = "R"
-    GREEN_INTEGER = "G"
-    BLUE_INTEGER = "B"
-    ALPHA_INTEGER = "A"
-    RG_INTEGER = "RG"
-    RGB_INTEGER = "RGB"
-    BGR_INTEGER = "BGR"
-    RGBA_INTEGER = "RGBA"
-    BGRA_INTEGER = "BGRA"
-    DEPTH_COMPONENT = "d"
-    DEPTH_STENCIL = "ds"
-    STENCIL_INDEX = "s"
-    COLOR_INDEX = "i"
-
-    @property
-    def is_color(self) -> bool:
-        return self.value not in ("d", "ds", "s")
-
-    @property
-    def is_integer(self) -> bool:
-        return self.value.isupper()
-
-    @property
-    def is_index(self) -> bool:
-        return self.value in ("i", "s")
-
-
-class PixelType(Enum):
-    """An element's type and, if it packs a whole pixel, the bits of each component in turn."""
-
-    UNSIGNED_BYTE = "u1"
-    BYTE = "i1"
-    UNSIGNED_SHORT = "u2"
-    SHORT = "i2"
-    UNSIGNED_INT = "u4"
-    INT = "i4"
-    HALF_FLOAT = "f2"
-    FLOAT = "f4"
-    UNSIGNED_BYTE_3_3_2 = "u1", (3, 3, 2)
-    UNSIGNED_BYTE_2_3_3_REV = "u1", (3, 3, 2), True
-    UNSIGNED_SHORT_5_6_5 = "u2", (5, 6, 5)
-    UNSIGNED_SHORT_5_6_5_REV = "u2", (5, 6, 5), True
-    UNSIGNED_SHORT_4_4_4_4 = "u2", (4, 4, 4, 4)
-    UNSIGNED_SHORT_4_4_4_4_REV = "u2", (4, 4, 4, 4), True
-    UNSIGNED_SHORT_5_5_5_1 = "u2", (5, 5, 5, 1)
-    UNSIGNED_SHORT_1_5_5_5_REV = "u2", (5, 5, 5, 1), True
-    UNSIGNED_INT_8_8_8_8 = "u4", (8, 8, 8, 8)
-    UNSIGNED_INT_8_8_8_8_REV = "u4", (8, 8, 8, 8), True
-    UNSIGNED_INT_10_10_10_2 = "u4", (10, 10, 10, 2)
-    UNSIGNED_INT_2_10_10_10_REV = "u4", (10, 10, 10, 2), True
-    UNSIGNED_INT_10F_11F_11F_REV = "u4", (11, 11, 10), True
-    UNSIGNED_INT_5_9_9_9_REV = "u4", (9, 9, 9, 5), True
-    UNSIGNED_INT_24_8 = "u4", (24, 8)
-    FLOAT_32_UNSIGNED_INT_24_8_REV = "uint32"  # a float's bits, then a word that ends in stencil
-    BITMAP = "uint8"  # eight pixels to the byte
-
-    def __init__(self, dtype: str, bits: tuple[int, ...] = (), low_first: bool = False) -> None:
-        self.dtype = np.dtype(dtype)
-        self.masks = [(1 << width) - 1 for width in bits]
-        self.shifts = [sum(bits[:i] if low_first else bits[i + 1 :]) for i in range(len(bits))]
-
-    def holds(self, format: PixelFormat) -> bool:
-        if (self in _DEPTH_STENCIL_TYPES) != (format is PixelFormat.DEPTH_STENCIL):
-            return False
-        if self in _SMALL_FLOATS:
-            return format is PixelFormat.RGB
-        if self.masks:
-            return len(self.masks) == len(format.value) and format.value.lower() != "bgr"
-        return not (format.is_integer and self.dtype.kind == "f")
-
-
-_DEPTH_STENCIL_TYPES = (PixelType.UNSIGNED_INT_24_8, PixelType.FLOAT_32_UNSIGNED_INT_24_8_REV)
 
 # How the fields of these types become numbers, and the reverse.
 _SMALL_FLOATS = {
@@ -112,6 +25,16 @@ _SMALL_FLOATS = {
     PixelType.UNSIGNED_INT_5_9_9_9_REV: (small_floats.decode_shared, small_floats.encode_shared),
 }
 _BYTE_LAYOUTS = (Layout.UNORM8, Layout.SRGB8)
+_OWN_TYPES = {
+    (type, 8 * size): PixelType(f"{kind}{size}")
+    for type, kind, sizes in (
+        (ComponentType.UNSIGNED_NORMALIZED, "u", (1, 2)),
+        (ComponentType.UNSIGNED_INT, "u", (1, 2, 4)),
+        (ComponentType.INT, "i", (1, 2, 4)),
+        (ComponentType.FLOAT, "f", (2, 4)),
+    )
+    for size in sizes
+}
 
 
 class PixelStore(NamedTuple):
@@ -276,14 +199,21 @@ def _stencil(values: Numbers) -> NDArray[np.int64]:
     return values[..., 1:].astype(np.int64) & 0xFF
 
 
+def own_type(internal: InternalFormat) -> PixelType | None:
+    """The type whose elements are exactly a colour format's components, if there is one."""
+    return _OWN_TYPES.get((internal.type, internal.bits[0])) if internal.is_color else None
+
+
 def unpack(elements: NDArray[Any], pixels: Pixels, internal: InternalFormat) -> Words:
     """New texels from the elements of pixels that suit the format."""
     if pixels.type is PixelType.UNSIGNED_BYTE and internal.layout in _BYTE_LAYOUTS:
         rgba = _to_rgba(elements, pixels.format, 255)
         return formats.bytes_to_texels(rearrange(rgba, "rgba", internal.base.value, 255))
-    if pixels.type is PixelType.FLOAT and internal.bits[0] == 32 and internal.is_color:
-        rgba = _to_rgba(formats.to_floats(elements), pixels.format, 1)
-        return np.ascontiguousarray(rearrange(rgba, "rgba", internal.base.value)).view(np.uint32)
+    if pixels.type is own_type(internal) and internal.type is not ComponentType.UNSIGNED_NORMALIZED:
+        is_float = internal.type is ComponentType.FLOAT
+        words = formats.to_floats(elements) if is_float else elements.astype(np.uint32)
+        rgba = rearrange(_to_rgba(words, pixels.format, 1), "rgba", internal.base.value)
+        return np.ascontiguousarray(rgba).view(np.uint32)
     return formats.widen(decode(elements, pixels.format, pixels.type), internal)
 
 
@@ -293,6 +223,8 @@ def pack(
     """The elements of the client's pixels, from texels as `formats.from_texels` takes them."""
     if type is PixelType.UNSIGNED_BYTE and layout in _BYTE_LAYOUTS:
         return _from_rgba(formats.texels_to_bytes(texels), format)
+    if type is PixelType.FLOAT and layout.widest is Layout.FLOAT32:
+        return formats.to_floats(_from_rgba(texels.view(np.float32), format))
     return encode(formats.from_texels(texels, layout, signed), format, type)
 
 

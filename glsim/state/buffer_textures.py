@@ -2,8 +2,8 @@
 
 from glsim.pipeline import packing
 from glsim.pipeline.commands import WriteImage
-from glsim.pipeline.formats import ComponentType, InternalFormat
-from glsim.pipeline.packing import PixelFormat, Pixels, PixelStore, PixelType
+from glsim.pipeline.formats import InternalFormat
+from glsim.pipeline.packing import PixelFormat, Pixels, PixelStore
 from glsim.pipeline.storage import Box, Words
 from glsim.state.buffers import BufferObject
 from glsim.state.queue import Queue
@@ -11,14 +11,6 @@ from glsim.state.residency import Residency
 from glsim.state.textures import Level, Texture
 
 MAX_TEXELS = 1 << 26  # which take 1 GiB in the widest layout
-
-_KINDS = {
-    ComponentType.UNSIGNED_NORMALIZED: "u",
-    ComponentType.UNSIGNED_INT: "u",
-    ComponentType.INT: "i",
-    ComponentType.FLOAT: "f",
-}
-_FORMATS = {"INTENSITY": "LUMINANCE"}
 
 
 class BufferSource:
@@ -35,9 +27,9 @@ class BufferSource:
         self.buffer = buffer
         self._texture, self._internal = texture, internal
         self._queue, self._residency = queue, residency
-        name = _FORMATS.get(internal.base.name, internal.base.name)
-        format = PixelFormat[name + "_INTEGER" * internal.is_integer]
-        type = PixelType(f"{_KINDS[internal.type]}{internal.bits[0] // 8}")
+        format = PixelFormat[internal.base.name + "_INTEGER" * internal.is_integer]
+        type = packing.own_type(internal)
+        assert type is not None
         self._pixels = Pixels(format, type, (1, 1, 1), PixelStore(alignment=1))
         self._stride = self._pixels.bits // 8
         self._rebuild()
@@ -47,7 +39,7 @@ class BufferSource:
         self.buffer.readers.discard(self)
 
     def storage_changed(self) -> None:
-        if self.buffer.storage is not self._storage:  # and not just mapped or unmapped
+        if self.buffer.data_store is not self._store:  # and not just mapped or unmapped
             self._rebuild()
 
     def contents_changed(self, buffer: BufferObject, offset: int, size: int) -> None:
@@ -63,7 +55,7 @@ class BufferSource:
         """The texture keeps the buffer alive."""
 
     def _rebuild(self) -> None:
-        self._storage, old_bytes = self.buffer.storage, self._texture.bytes
+        self._store, old_bytes = self.buffer.data_store, self._texture.bytes
         count = min(len(self.buffer.contents) // self._stride, MAX_TEXELS)
         texels = self._texels(0, count) if count else None
         self._texture.set_level(0, 0, Level.new(self._internal, (count, 1, 1), texels))

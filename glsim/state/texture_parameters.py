@@ -63,4 +63,5 @@ class SamplerObject:
     parameters: Parameters = field(default_factory=Parameters)
 
     def override(self, parameters: Parameters) -> Parameters:
-        return parameters._replace(**dict(zip(SAMPLER_FIELDS, self.parameters, strict=False)))
+        shared = len(SAMPLER_FIELDS)
+        return Parameters._make(self.parameters[:shared] + parameters[shared:])

@@ -11,9 +11,9 @@ from tests.support.mesa import GL, mesa_context
 # What an implementation chooses for itself.
 CHOSEN = ("_MAX_", "_MIN_", "_RANGE", "_VERSION", "_NUM_", "SUBPIXEL", "_FORMATS", "GRANULARITY")
 
-# Mesa's surface has one colour buffer, and no accumulation buffer.
+# Mesa's surface has one colour buffer, which can be sRGB, and no accumulation buffer.
 CHOSEN += ("GL_DOUBLEBUFFER", "GL_READ_BUFFER", "GL_ACCUM_RED", "GL_ACCUM_GREEN")
-CHOSEN += ("GL_ACCUM_BLUE", "GL_ACCUM_ALPHA")
+CHOSEN += ("GL_ACCUM_BLUE", "GL_ACCUM_ALPHA", "_SRGB_CAPABLE")
 CHOSEN += ("GL_TIMESTAMP", "_OFFSET_ALIGNMENT", "GL_QUADS_FOLLOW")
 
 
@@ -97,11 +97,6 @@ def test_each_capability_turns_on_and_off_alone(gl):
         assert gl.glGetIntegerv(cap) == 1
         gl.glDisable(cap)
     assert enabled() == set()
-
-
-def test_a_valid_enum_that_glsim_lacks_is_not_called_invalid(gl):
-    with pytest.raises(glsim.Unsupported, match=r"glEnable: .* GL_RASTERIZER_DISCARD"):
-        gl.glEnable(gl.GL_RASTERIZER_DISCARD)
 
 
 def test_a_query_fills_an_output_in_any_form(gl):
