@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import glfw
 
-from glsim.context import BackendName, Context, checked_size
+from glsim.context import BackendName, Context, checked_samples, checked_size
 from glsim.debug.pictures import Picture
 from glsim.errors import NoContext
 from glsim.pipeline.backend import Backend
@@ -42,10 +42,12 @@ class Window:
         vsync: bool = True,
         backend: BackendName | Backend | None = None,
         device: int | None = None,
+        samples: int = 1,
         profile: Literal["compatibility", "core"] = "compatibility",
     ) -> None:
         self.keys: set[str] = set()  # the names of those that are held
         self._title, self._profile = _encodable(title), profile
+        self._samples = checked_samples(samples)
         self._callbacks: defaultdict[type, list[Callback[Any]]] = defaultdict(list)
         self._clock = Clock()
         self._inspector: Inspector | None = None
@@ -175,7 +177,12 @@ class Window:
             raise NoContext("The window is closed.")
 
     def _new_context(self) -> Context:
-        context = Context(*self._place[2:], backend=self._display.backend, profile=self._profile)
+        context = Context(
+            *self._place[2:],
+            backend=self._display.backend,
+            samples=self._samples,
+            profile=self._profile,
+        )
         context.make_current()
         return context
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from cyclopts import Parameter, Token, validators
 
@@ -55,6 +55,10 @@ SupersampleOption = Annotated[
         validator=validators.Number(gte=1, lte=8),
         help="Smooths edges by drawing this many times wider and higher, then averaging.",
     ),
+]
+SamplesOption = Annotated[
+    Literal[1, 4],
+    Parameter(help="4 smooths edges by multisampling, which shades each pixel only once."),
 ]
 DeviceOption = Annotated[
     int | None,

@@ -31,6 +31,7 @@ class Picture:
     size: Size
     supersample: int
     device: int | None
+    samples: int = 1
 
     def __post_init__(self) -> None:
         if max(self.size) * self.supersample > MAX_TARGET_SIZE:
@@ -43,7 +44,9 @@ class Picture:
         width, height = (side * self.supersample for side in self.size)
         start = time.perf_counter()
         device = None if backend == "reference" else self.device
-        with Context(width, height, backend=backend, device=device) as context:
+        with Context(
+            width, height, backend=backend, device=device, samples=self.samples
+        ) as context:
             renderer = context.backend.name
             with Console(stderr=True).status("Drawing"):
                 scene = make_scene(gl)

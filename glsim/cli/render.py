@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter, validators
 
 from glsim.cli.messages import complain, say
-from glsim.cli.options import MAX_VIEWS, DeviceOption, Misuse, Size, SizeOption, SupersampleOption
+from glsim.cli.options import (
+    MAX_VIEWS,
+    DeviceOption,
+    Misuse,
+    SamplesOption,
+    Size,
+    SizeOption,
+    SupersampleOption,
+)
 
 if TYPE_CHECKING:
     from glsim.cli.job.tasks import Look
@@ -24,6 +32,7 @@ def render(
     output: Annotated[Path, Parameter(alias="-o")],
     size: SizeOption = _SIZE,
     supersample: SupersampleOption = 1,
+    samples: SamplesOption = 1,
     views: Annotated[
         int | None, Parameter(validator=validators.Number(gte=1, lte=MAX_VIEWS))
     ] = None,
@@ -76,11 +85,11 @@ def render(
     from glsim.cli.output import FORMATS
     from glsim.cli.picture import Picture
 
-    picture = Picture(size, supersample, device)
+    picture = Picture(size, supersample, device, samples)
     suffix = "" if output.is_dir() else output.suffix.lower()
     video = video or suffix == ".mp4"
     views = views or (_VIDEO_VIEWS if video else 1)
-    look = Look(*size, supersample, views, elevation, up, wireframe)
+    look = Look(*size, supersample, views, elevation, up, wireframe, samples)
     if ray is not None and device is not None:
         raise Misuse("--device does not go with --ray, which uses every device of the cluster.")
     beyond_one_file = {

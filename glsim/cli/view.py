@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from glsim.cli.messages import complain
-from glsim.cli.options import DeviceOption, SizeOption
+from glsim.cli.options import DeviceOption, SamplesOption, SizeOption
 
 
 def view(
@@ -14,6 +14,7 @@ def view(
     /,
     *,
     size: Annotated[SizeOption | None, Parameter(show_default=False)] = None,
+    samples: SamplesOption = 1,
     up: Literal["y", "z"] | None = None,
     backend: Literal["compute", "reference", "checked"] | None = None,
     device: DeviceOption = None,
@@ -39,6 +40,6 @@ def view(
     from glsim.viewer.window import Window
 
     device = None if backend == "reference" else device
-    with Window(vsync=not no_vsync, backend=backend, device=device) as window:
+    with Window(vsync=not no_vsync, backend=backend, device=device, samples=samples) as window:
         viewer = Viewer(window, size, up, complain)
         viewer.run(model, paused)

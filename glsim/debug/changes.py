@@ -28,6 +28,9 @@ from glsim.pipeline.storage import Buffer, Image, Target
 from glsim.state.buffers import BufferObject, ClientMemory
 from glsim.state.executable import RESERVED_PREFIXES, Executable
 from glsim.state.fixed import materials
+from glsim.state.framebuffers.attachments import Attachment
+from glsim.state.framebuffers.default import DefaultFramebuffer
+from glsim.state.framebuffers.objects import FramebufferObject
 from glsim.state.programs import ProgramObject, ShaderObject
 from glsim.state.textures import Level, Texture
 from glsim.state.vertex_arrays import CurrentValues, VertexArrayObject
@@ -44,6 +47,7 @@ class Change(NamedTuple):
 
 NOUNS = {
     BufferObject: "buffer",
+    FramebufferObject: "framebuffer",
     ProgramObject: "program",
     ShaderObject: "shader",
     Texture: "texture",
@@ -68,7 +72,8 @@ _RENAMES = [
         r"^depth stencil (depth|stencil)": r"\1",
         r"^depth stencil compare": "depth function",
         r"^blend (color mask|logic op)": r"\1",
-        r"^draw framebuffer ": "",
+        r"^default framebuffer ": "",
+        r" attachments ": " ",
         r"^textures active": "active texture unit",
         r" (parameters|pointer) ": " ",
         r"^texture stacks (\d+)": r"texture \1 stack",
@@ -151,7 +156,13 @@ def show_state(value: Any, other: Any = None) -> str:
         case Buffer():
             return counted(len(value.initial), "byte")
         case Level():
-            return f"{sized(*value.size)} GL_{value.format.name}"
+            samples = f", {value.samples} samples" * (value.samples > 1)
+            return f"{sized(*value.size)} GL_{value.format.name}{samples}"
+        case DefaultFramebuffer():
+            return "0"
+        case Attachment():
+            layer = "every layer" if value.layer is None else f"layer {value.layer}"
+            return f"{layer} of " * (value.layer != 0) + str(value)
         case Image() | Target():
             return sized(value.width, value.height)
         case Executable():
@@ -176,7 +187,9 @@ def show_state(value: Any, other: Any = None) -> str:
 
 
 def _has_parts(value: object) -> bool:
-    is_whole = isinstance(value, Rect | Level | Buffer | Image | Target | CompiledShader | Enum)
+    is_whole = isinstance(
+        value, Rect | Level | Buffer | Image | Target | CompiledShader | Attachment | Enum
+    )
     is_record = hasattr(value, "_fields") or hasattr(value, "__dataclass_fields__")
     return is_record and not is_whole and not is_named(value)
 

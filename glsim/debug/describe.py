@@ -33,6 +33,9 @@ def describe(state: State) -> str:
 def _binding_points(state: State) -> Rows:
     yield "program", show(state.program or "0 (fixed function)")
     yield "vertex array", show(state.vertex_array)
+    if state.framebuffers.objects:
+        yield "draw framebuffer", show_state(state.draw_framebuffer)
+        yield "read framebuffer", show_state(state.read_framebuffer)
     for target, buffer in state.buffers.items():
         yield spaced(enum_name(target)), show(buffer or 0)
     yield "element array buffer", show(state.vertex_array.elements or 0)
@@ -52,6 +55,13 @@ def _objects(state: State) -> Rows:
     defaults = [texture for texture in state.textures.defaults.values() if texture.levels]
     for texture in (*defaults, *objects.textures.objects.values()):
         yield f"texture {texture.name}", _texture(texture)
+    for name, renderbuffer in sorted(objects.renderbuffers.objects.items()):
+        yield f"renderbuffer {name}", show_state(renderbuffer.storage)
+    for name, framebuffer in sorted(state.framebuffers.objects.items()):
+        reason = framebuffer.survey().reason
+        yield f"framebuffer {name}", f"incomplete: {reason}" if reason else "complete"
+        for slot, attachment in framebuffer.attachments.items():
+            yield f"  {spaced(slot.name)}", show_state(attachment)
     for _, item in sorted(objects.programs.objects.items()):
         yield from _shader(item) if isinstance(item, ShaderObject) else _program(item)
     default = [state.default_vertex_array] if state.default_vertex_array.attributes else []

@@ -19,7 +19,7 @@ from glsim.pipeline.state import Faces, Rect
 from glsim.pipeline.storage import Image, Layout
 from glsim.reference import assembly, clip
 from glsim.reference.backend import ReferenceBackend
-from glsim.reference.coverage import cover
+from glsim.reference.coverage import cover, sample_positions
 from glsim.reference.depth_stencil import Verdict
 from glsim.reference.fragment import FragmentStage
 from glsim.reference.set_up import set_up
@@ -109,13 +109,19 @@ def find_fate(storage: Storage, draw: Draw) -> Fate:
 
 def _verdicts(storage: Storage, draw: Draw, region: Rect) -> Iterator[np.ndarray]:
     for primitives, pieces in set_up(storage, draw):
-        stage = FragmentStage(storage, draw, 0, primitives, pieces)
-        for fragments in cover(pieces, region):
-            yield stage.test(fragments, stage.shade(fragments))
+        for sample, position in enumerate(sample_positions(draw)):
+            stage = FragmentStage(storage, draw, 0, primitives, pieces, sample)
+            for fragments in cover(pieces, region, position):
+                yield stage.test(fragments, stage.shade(fragments))
 
 
 def _covers(storage: Storage, draw: Draw, region: Rect) -> bool:
-    return any(True for _, pieces in set_up(storage, draw) for _ in cover(pieces, region))
+    return any(
+        True
+        for _, pieces in set_up(storage, draw)
+        for position in sample_positions(draw)
+        for _ in cover(pieces, region, position)
+    )
 
 
 def _explain(fate: Fate, draw: Draw, storage: Storage) -> str:

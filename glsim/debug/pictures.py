@@ -29,16 +29,32 @@ _HEAT = np.array(
 
 
 def picture_of(texels: Words, layout: Layout) -> Picture:
-    """Of the first sample. Layers are stacked, the first at the bottom. An integer is a heat
+    """Resolved as by a blit. Layers are stacked, the first at the bottom. An integer is a heat
     colour, which is white from 8."""
-    rows = texels.reshape(-1, *texels.shape[2:])[::-1, :, : layout.words]
+    samples = texels.reshape(-1, texels.shape[2], texels.shape[3] // layout.words, layout.words)[
+        ::-1
+    ]
+    rows = samples[:, :, 0]
     if layout.holds_integers:
         return _HEAT[np.minimum(rows[..., 0], len(_HEAT) - 1)]
     if layout in (Layout.DEPTH24, Layout.DEPTH32F):
         return _depth_picture(depths_of(rows, layout)[..., 0])
-    if layout.words == 1:
+    if layout.words == 1 and samples.shape[2] == 1:
         return formats.texels_to_bytes(rows)
-    return formats.to_fixed(formats.from_texels(rows, Layout.FLOAT32), 255).astype(np.uint8)
+    return formats.texels_to_bytes(formats.to_texels(_mean(samples, layout), Layout.UNORM8))
+
+
+def _mean(samples: Words, layout: Layout) -> formats.Numbers:
+    """With the arithmetic of shaders/pixels/blit.frag, so that a picture is the context's."""
+    if layout.words == 1:
+        colors = formats.texels_to_bytes(samples) * (np.float32(1) / np.float32(255))
+    else:
+        colors = samples.view(np.float32)
+    with np.errstate(all="ignore"):
+        colors = colors / np.float32(samples.shape[2])
+        while colors.shape[2] > 1:
+            colors = colors[:, :, ::2] + colors[:, :, 1::2]
+    return np.asarray(colors[:, :, 0], np.float64)
 
 
 def depths_of(texels: Words, layout: Layout) -> formats.Numbers:

@@ -15,9 +15,10 @@ from glsim.debug.pictures import Picture, difference, differing, opaque, picture
 from glsim.debug.watch import Observer, Source, attach, detach
 from glsim.errors import Error
 from glsim.pipeline.backend import Backend
-from glsim.pipeline.commands import Clear, Command, Draw, Evict, WriteBuffer, WriteImage
+from glsim.pipeline.commands import Command, CopyImage, Draw, Evict, WriteBuffer, WriteImage
 from glsim.pipeline.storage import Box, Image, Layout, Target, Words
 from glsim.reference.backend import ReferenceBackend
+from glsim.state.framebuffers.objects import FramebufferObject
 from glsim.state.machine import State
 
 if TYPE_CHECKING:
@@ -81,7 +82,8 @@ class Recording:
 
     @property
     def target(self) -> Target:
-        """The window's buffers, with the colour buffer that the frame last drew into or cleared."""
+        """The window's buffers, with the colour buffer that the frame wrote last. If it wrote
+        neither, those of the framebuffer object that was bound when it started."""
         if self._target is None:
             raise Error("The frame is still being recorded. Ask after the `with` block.")
         return self._target
@@ -103,9 +105,11 @@ class Recording:
         match view:
             case "color" | "depth" | "stencil":
                 image = color if view == "color" else getattr(target, view)
+                if image is None:
+                    raise ValueError(f"The recorded framebuffer has no {view} buffer.")
                 return _picture(self.run(backend, commands), image)
             case "wireframe":
-                image = Image(Layout.UNORM8, target.width, target.height)
+                image = Image(Layout.UNORM8, target.width, target.height, samples=target.samples)
                 commands = list(views.wireframe(commands, color, image))
             case "overdraw":
                 image = Image(Layout.UINT, target.width, target.height)
@@ -159,12 +163,13 @@ class Recorder(Observer):
         self._state = state
         self._active: tuple[Recording, Copier] | None = None
         self._color: Image | None = None
+        self._offscreen: Target | None = None
 
     def start(self) -> Self:
         if self._active:
             raise Error("This recorder has already been started.")
+        self._color, self._offscreen = None, _offscreen(self._state)
         self._active = Recording(), attach(self._state, self).copier()
-        self._color = None
         return self
 
     def stop(self) -> Recording:
@@ -177,9 +182,11 @@ class Recorder(Observer):
         finally:
             detach(state, self)
             self._active = None
-        window = state.draw_framebuffer.target
-        color = self._color or state.draw_framebuffer.picture
-        live = replace(window, colors=(color,), counter=None)
+        window = state.default_framebuffer
+        target, color = window.target, self._color or window.picture
+        if self._offscreen and not self._color:
+            target, color = self._offscreen, next(filter(None, self._offscreen.colors))
+        live = replace(target, colors=(color,), counter=None)
         recording._target = copier.copy(live)
         images = filter(None, (color, live.depth, live.stencil))
         recording._results = [_read(state.queue.backend, image) for image in images]
@@ -200,14 +207,15 @@ class Recorder(Observer):
     def executing(self, commands: Sequence[Command], sources: Sequence[Source]) -> None:
         assert self._active
         recording, copier = self._active
-        window = self._state.draw_framebuffer.target
+        window = self._state.default_framebuffer
+        buffers = (window.back, window.front)
         for command, (origin, bindings) in zip(commands, sources, strict=True):
             if isinstance(command, Evict):
                 continue
-            if isinstance(command, Clear) and command.image in window.colors:
-                self._color = command.image
-            if isinstance(command, Draw) and command.target.depth is window.depth:
-                self._color = next(filter(None, command.target.colors), self._color)
+            # After a swap, the frame's own draws are still those into the back buffer.
+            if not (isinstance(command, CopyImage) and command.source is window.back):
+                shown = [each for each in written_images([command]) if each in buffers]
+                self._color = shown[0] if shown else self._color
             copy = copier.command(command)
             if isinstance(copy, Draw):
                 number, index = len(recording.draws), len(recording.commands)
@@ -216,6 +224,14 @@ class Recorder(Observer):
                 )
             recording.commands.append(copy)
             recording.origins.append(origin)
+
+
+def _offscreen(state: State) -> Target | None:
+    """That of the bound framebuffer object, if it is complete and has a colour buffer."""
+    framebuffer = state.draw_framebuffer
+    if isinstance(framebuffer, FramebufferObject) and not framebuffer.survey().reason:
+        return framebuffer.target if any(framebuffer.target.colors) else None
+    return None
 
 
 def _read(backend: Backend, image: Image) -> Words:

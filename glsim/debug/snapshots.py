@@ -32,6 +32,7 @@ IGNORED = {
     "DefaultFramebuffer": "target traits back picture",
     "FramebufferObject": "target traits drawn_textures",
     "Immediate": "stream frozen_draws",
+    "Level": "written",
     "Pixels": "glyphs",
     "ProgramObject": "users",
     "ShaderObject": "attachments",

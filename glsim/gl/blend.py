@@ -17,7 +17,7 @@ from glsim.state.machine import State
 
 
 def _factor(value: int, argument: str) -> BlendFactor:
-    return to_enum(BlendFactor, value, argument, "BlendingFactor")
+    return to_enum(BlendFactor, value, argument)
 
 
 @entry(listable=True)

@@ -19,7 +19,8 @@ CLIENT = "CLIENT_PIXEL_STORE CLIENT_VERTEX_ARRAY"
 # The specification's state tables put these in the group, but Mesa 22 does not restore them.
 MESA_OMITS = {
     "FOG": {"GL_COLOR_SUM"},
-    "ENABLE": {"GL_COLOR_SUM", *(f"GL_LIGHT{i}" for i in range(8))},
+    "MULTISAMPLE": {"GL_SAMPLE_MASK"},
+    "ENABLE": {"GL_COLOR_SUM", "GL_SAMPLE_MASK", *(f"GL_LIGHT{i}" for i in range(8))},
 }
 
 

@@ -28,6 +28,7 @@ class Look:
     elevation: float
     up: Literal["y", "z"] | None
     wireframe: bool
+    samples: int = 1
 
 
 @dataclass(frozen=True)

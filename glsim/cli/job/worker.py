@@ -64,26 +64,27 @@ class Worker:
 
 
 class _Stage:
-    """A model and its cameras, with a context for each scale that it is drawn at."""
+    """A model and its cameras, with a context for each way of smoothing that it is drawn with."""
 
     def __init__(self, backend: Backend, path: Path, look: Look) -> None:
         self.path, self.look = path, look
         self._backend = backend
         self._model = load_model(path, look.up)
         self._orbits = turntable(self._model, look.width / look.height, look.views, look.elevation)
-        self._studios: dict[int, tuple[Context, Studio]] = {}
+        self._studios: dict[tuple[int, int], tuple[Context, Studio]] = {}
 
     def draw(self, task: Task) -> Drawn:
         if "segmentation" in task.outputs and len(self._model.nodes) > MAX_NODES:
             raise Error(f"It has more than {MAX_NODES:,} nodes to tell apart.")
-        # An average of depths or of ids would belong to no surface, so only colour is supersampled.
-        scales: dict[int, list[str]] = {}
+        # An average of depths or of ids would belong to no surface, so only colour is smoothed.
+        scales: dict[tuple[int, int], list[str]] = {}
         for output in task.outputs:
-            scales.setdefault(self.look.supersample if output == "color" else 1, []).append(output)
+            smoothing = (self.look.supersample, self.look.samples) if output == "color" else (1, 1)
+            scales.setdefault(smoothing, []).append(output)
         warnings, encoded = self._model.warnings, {}
         with ThreadPoolExecutor() as threads:
-            for scale, outputs in scales.items():
-                with closing(self._views(scale, task.views, outputs)) as views:
+            for (scale, samples), outputs in scales.items():
+                with closing(self._views(scale, samples, task.views, outputs)) as views:
                     for view, images in zip(task.views, views, strict=True):
                         if self.look.views == 1 and "color" in images and is_blank(images["color"]):
                             warnings += (NOTHING_SHOWS,)
@@ -100,14 +101,15 @@ class _Stage:
             context.close()
 
     def _views(
-        self, scale: int, views: Iterable[int], outputs: list[str]
+        self, scale: int, samples: int, views: Iterable[int], outputs: list[str]
     ) -> Generator[Images, None, None]:
         size = self.look.width * scale, self.look.height * scale
-        context, studio = self._studios.get(scale) or (Context(*size, backend=self._backend), None)
+        known = self._studios.get((scale, samples))
+        context, studio = known or (Context(*size, backend=self._backend, samples=samples), None)
         context.make_current()
         try:
             studio = studio or Studio(gl, self._model, wireframe=self.look.wireframe)
-            self._studios[scale] = context, studio
+            self._studios[scale, samples] = context, studio
             yield from studio.draw_views(*size, [self._orbits[view] for view in views], outputs)
         finally:
             context.release()

@@ -88,7 +88,7 @@ def glFramebufferRenderbuffer(
         raise InvalidOperation(
             f"renderbuffer {renderbuffer} does not exist. It is made when it is first bound."
         )
-    _attach(state, target, attachment, item and Attachment(item))
+    _attach(state, target, attachment, Attachment(item) if item else None)
 
 
 @entry()

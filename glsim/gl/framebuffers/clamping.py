@@ -5,7 +5,7 @@ from operator import attrgetter
 from glsim.gl import constants as c
 from glsim.gl.checks import check_core_enum, choose, to_enum
 from glsim.gl.entry import entry
-from glsim.gl.fixed.parameters import add_switch_attributes, switch
+from glsim.gl.fixed.parameters import add_switch_attributes
 from glsim.gl.tables import EXTENSIONS, add_block_attributes, add_block_capability, add_queries
 from glsim.state.framebuffers.traits import Clamp
 from glsim.state.machine import State
@@ -21,7 +21,8 @@ _FIELDS = {
 def glClampColor(state: State, target: int, clamp: int) -> None:
     if state.core:
         check_core_enum(target, "target")
-    switch(state, **{choose(_FIELDS, target, "target"): to_enum(Clamp, clamp, "clamp")})
+    change = {choose(_FIELDS, target, "target"): to_enum(Clamp, clamp, "clamp")}
+    state.fixed.switches = state.fixed.switches.changed(**change)
 
 
 add_queries({name: attrgetter(f"fixed.switches.{field}") for name, field in _FIELDS.items()})

@@ -68,7 +68,7 @@ class DefaultFramebuffer(Framebuffer):
         target = self.target
         others = {Slot.DEPTH_ATTACHMENT: target.depth, Slot.STENCIL_ATTACHMENT: target.stencil}
         image = others.get(slot) or self._color(slot)
-        return image and whole_plane(image, _FORMATS[slot])
+        return whole_plane(image, _FORMATS[slot]) if image else None
 
     def select(self, buffers: tuple[Slot, ...]) -> None:
         """Only a lone buffer may name both front and back."""

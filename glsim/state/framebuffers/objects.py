@@ -71,7 +71,7 @@ class FramebufferObject(Framebuffer):
 
     def format_of(self, slot: Slot) -> InternalFormat | None:
         level = self.attachments[slot].levels[0] if slot in self.attachments else None
-        return level and level.format
+        return level.format if level else None
 
     def plane(self, slot: Slot) -> Plane | None:
         found, attachment = self._complete(), self.attachments.get(slot)
