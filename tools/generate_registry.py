@@ -9,24 +9,6 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 PACKAGE = Path(__file__).parent.parent / "glsim" / "gl"
-TARGET_VERSION = "3.3"
-
-# Sets of enums by which glsim tells a valid value that it lacks from an invalid one.
-GROUPS = (
-    "BlendingFactor",
-    "BufferTargetARB",
-    "EnableCap",
-    "GetPName",
-    "GetTextureParameter",
-    "InternalFormat",
-    "PixelFormat",
-    "PixelType",
-    "PrimitiveType",
-    "ProgramPropertyARB",
-    "ShaderType",
-    "TextureParameterName",
-    "TextureTarget",
-)
 
 # The extensions whose names differ from those that OpenGL gave their features. Old programs look
 # for them, and the compatibility profile claims them all.
@@ -57,6 +39,16 @@ FURTHER_ENUMS = (
     "GL_ARB_texture_float",
     "GL_EXT_framebuffer_sRGB",
     "GL_EXT_packed_float",
+)
+
+# The registry keeps these apart from their core functions, for rules that only core contexts have.
+UNDECLARED_ALIASES = (
+    "glAreTexturesResidentEXT",
+    "glBindFramebufferEXT",
+    "glBindRenderbufferEXT",
+    "glDeleteTexturesEXT",
+    "glGenTexturesEXT",
+    "glIsTextureEXT",
 )
 
 HEADER = '''"""{}
@@ -123,16 +115,6 @@ def command_lines(registry: Element) -> list[str]:
     return lines
 
 
-def group_lines(registry: Element) -> list[str]:
-    enums, versions = enums_by_name(registry), first_versions(registry, "enum")
-    current = [enums[name] for name, version in versions.items() if version <= TARGET_VERSION]
-    lines = []
-    for group in GROUPS:
-        values = {e.attrib["value"] for e in current if group in e.get("group", "").split(",")}
-        lines.append(f"    {group!r}: frozenset({{{', '.join(sorted(values))}}}),")
-    return lines
-
-
 def legacy_line(registry: Element) -> str:
     """An enum counts as removed only if every name of its value was."""
     enums, versions = enums_by_name(registry), first_versions(registry, "enum")
@@ -167,18 +149,35 @@ def extension_lines(registry: Element) -> list[str]:
     return lines
 
 
+def alias_lines(registry: Element) -> list[str]:
+    """The core function behind each suffixed name that means the same."""
+    versions, lines = first_versions(registry, "command"), []
+    desktop = {
+        item.attrib["name"]
+        for extension in registry.iterfind("extensions/extension")
+        if "gl" in extension.attrib["supported"].split("|")
+        for item in extension.iterfind("require/command")
+    }
+    for command in registry.iterfind("commands/command"):
+        name, alias = command.findtext("proto/name", ""), command.find("alias")
+        if name in desktop and name.endswith(("ARB", "EXT")):
+            core = name[:-3] if name in UNDECLARED_ALIASES else None
+            core = core if alias is None else alias.attrib["name"]
+            if core in versions:
+                lines.append(f"    {name!r}: {core!r},")
+    return lines
+
+
 def registry_source(registry: Element) -> str:
     lines = [
-        HEADER.format(
-            f"Desktop OpenGL's commands, groups of {TARGET_VERSION}'s enums, and aliases."
-        )
+        HEADER.format("Desktop OpenGL's commands, and the names that extensions have for them.")
         + COMMAND_CLASS,
         "COMMANDS = {",
         *command_lines(registry),
-        "}\n\nGROUPS = {",
-        *group_lines(registry),
         "}\n\nEXTENSION_NAMES: dict[str, dict[str, int | str]] = {",
         *extension_lines(registry),
+        "}\n\nALIASES = {",
+        *alias_lines(registry),
         "}\n",
         legacy_line(registry),
     ]

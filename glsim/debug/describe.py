@@ -43,6 +43,8 @@ def _binding_points(state: State) -> Rows:
     for slot, texture in enumerate(state.textures.bound):
         if texture.name:
             yield f"{target_name(texture.target)} texture of unit {slot % UNITS}", show(texture)
+    for unit, sampler in sorted(state.textures.samplers.items()):
+        yield f"sampler of unit {unit}", show(sampler)
     enabled = sorted(enum_name(cap) for cap, row in CAPABILITIES.items() if row.get(state))
     yield "enabled", ", ".join(enabled)
 

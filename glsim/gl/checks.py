@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from enum import Enum
 from functools import cache
 
-from glsim.errors import CallError, InvalidEnum, InvalidValue, Unsupported
+from glsim.errors import InvalidEnum, InvalidValue
 from glsim.gl import constants
-from glsim.gl.registry import COMPATIBILITY_ENUMS, GROUPS
+from glsim.gl.registry import COMPATIBILITY_ENUMS
 
 INT_MAX = 2**31 - 1
 
@@ -32,16 +32,11 @@ def enum_name(value: int) -> str:
     return _enum_names().get(value, f"0x{value:04X}")
 
 
-def bad_enum(value: int, argument: str, choices: Iterable[int] = (), group: str = "") -> CallError:
-    """The error for a value that is not among `choices`.
-
-    `group` names the registry's set of valid values, while glsim has only some of them.
-    """
-    if group and value in GROUPS[group]:
-        return Unsupported(f"glsim does not implement {enum_name(value)} as `{argument}`.")
+def bad_enum(value: int, argument: str, choices: Iterable[int] = ()) -> InvalidEnum:
+    """The error for a value that is not among `choices`."""
     names = [enum_name(choice) for choice in choices]
     is_readable = 0 < len(names) <= 8 and not any(name.isdigit() for name in names)
-    hint = f" Use one of {', '.join(names)}." if is_readable and not group else ""
+    hint = f" Use one of {', '.join(names)}." if is_readable else ""
     return InvalidEnum(f"`{argument}` cannot be {enum_name(value)}.{hint}")
 
 
@@ -51,19 +46,19 @@ def check_core_enum(value: int, argument: str) -> None:
         raise InvalidEnum(f"`{argument}` cannot be {enum_name(value)} in the core profile.")
 
 
-def choose[T](table: Mapping[int, T], value: int, argument: str, group: str = "") -> T:
+def choose[T](table: Mapping[int, T], value: int, argument: str) -> T:
     if value not in table:
-        raise bad_enum(value, argument, table, group)
+        raise bad_enum(value, argument, table)
     return table[value]
 
 
 _members: dict[type, dict[int, Enum]] = {}
 
 
-def to_enum[E: Enum](kind: type[E], value: int, argument: str, group: str = "") -> E:
+def to_enum[E: Enum](kind: type[E], value: int, argument: str) -> E:
     if kind not in _members:
         _members[kind] = {from_enum(member): member for member in kind}
-    return choose(_members[kind], value, argument, group)  # type: ignore[return-value]
+    return choose(_members[kind], value, argument)  # type: ignore[return-value]
 
 
 def from_enum(member: Enum) -> int:

@@ -1,4 +1,4 @@
-"""The reference draws for these tests, except where they ask `on_both` for the checked backend."""
+"""The reference draws for these tests, except where `on_both` is given no backend."""
 
 from tests.gl.conftest import core, either, gl, recorder
 

@@ -37,7 +37,7 @@ def enum(name):
 
 
 def on_both(work, backend="reference"):
-    """What `work(gl)` returns on glsim, and on Mesa."""
+    """What `work(gl)` returns on glsim, and on Mesa. With `backend` None, both backends draw."""
     with glsim_context(PROBES, 4, backend) as gl:
         ours = work(gl)
     with mesa_context(PROBES, 4) as gl:
