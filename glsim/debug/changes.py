@@ -32,6 +32,7 @@ from glsim.state.framebuffers.attachments import Attachment
 from glsim.state.framebuffers.default import DefaultFramebuffer
 from glsim.state.framebuffers.objects import FramebufferObject
 from glsim.state.programs import ProgramObject, ShaderObject
+from glsim.state.texture_parameters import SamplerObject
 from glsim.state.textures import Level, Texture
 from glsim.state.vertex_arrays import CurrentValues, VertexArrayObject
 
@@ -49,6 +50,7 @@ NOUNS = {
     BufferObject: "buffer",
     FramebufferObject: "framebuffer",
     ProgramObject: "program",
+    SamplerObject: "sampler",
     ShaderObject: "shader",
     Texture: "texture",
     VertexArrayObject: "vertex array",
@@ -74,6 +76,7 @@ _RENAMES = [
         r"^blend (color mask|logic op)": r"\1",
         r"^default framebuffer ": "",
         r" attachments ": " ",
+        r"^textures samplers": "sampler of unit",
         r"^textures active": "active texture unit",
         r" (parameters|pointer) ": " ",
         r"^texture stacks (\d+)": r"texture \1 stack",

@@ -74,13 +74,16 @@ def test_every_name_that_mesa_answers_is_answered_with_as_many_values(gl, regist
     versions = generate_registry.first_versions(registry, "enum")
     names = {name for name, version in versions.items() if version <= "3.3"}
     names |= names_in(registry, claimed(gl), "enum")
-    values = {name: getattr(gl, name) for name in names if 0x200 < getattr(gl, name) < 0x10000}
+    values = {
+        name: getattr(gl, name) for name in sorted(names) if 0x200 <= getattr(gl, name) < 0x10000
+    }
     with mesa_context(8, 8):
+        count(GL, "GL_NEVER")  # PyOpenGL can lose the first error of a context
         theirs = {name: found for name in values if (found := count(GL, name)) is not None}
     if function == "glIsEnabled":  # Mesa takes it for a capability
         theirs = {name: n for name, n in theirs.items() if "COVERAGE_INVERT" not in name}
     assert len(theirs) > 100
-    assert [name for name in theirs if count(gl, name) != theirs[name]] == []
+    assert {name: theirs[name] for name in theirs if count(gl, name) != theirs[name]} == {}
 
 
 def test_an_extension_is_claimed_with_its_functions_and_constants(gl, registry):
