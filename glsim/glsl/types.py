@@ -48,6 +48,7 @@ class Type:
     length: int = 0  # 0 in an array that has no size yet
     fields: tuple[Field, ...] = ()
     sampler: Sampler | None = None
+    extent: int = 0  # of an open array: the least length that holds its constant subscripts
     _arrays: "dict[int, Type]" = field(default_factory=dict)
 
     def __repr__(self) -> str:

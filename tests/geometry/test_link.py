@@ -22,6 +22,9 @@ BAD_GEOMETRY = {
     + "in vec3 pair[]; void main() { gl_Position = pair[0].xyzz; EmitVertex(); }",
     "is a float[2] in the vertex shader": LAYOUT
     + "in float array[]; void main() { gl_Position = vec4(array[0]); EmitVertex(); }",
+    "redeclare gl_PerVertex alike": LAYOUT
+    + """in gl_PerVertex { vec4 gl_Position; } gl_in[];
+    void main() { gl_Position = gl_in[0].gl_Position; EmitVertex(); }""",
     "`Block` is declared in two different ways": LAYOUT + "in Block { int member; } b[];" + MAIN,
 }
 
@@ -96,6 +99,22 @@ def test_one_shader_may_give_the_layout_for_another(either):
     give_vertices(either)
     written = capture(either, "POINTS", lambda: either.glDrawArrays(either.GL_LINES, 0, 2), 3, "f")
     assert written.tolist() == [3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("size", "last", "links"), [("", 2, 1), ("3", 0, 1), ("", 1, 0), ("4", 2, 0)]
+)
+def test_an_unsized_member_of_a_block_is_as_long_as_its_subscripts_need(either, size, last, links):
+    vertex = "out Block { float open[]; } block; void main() { block.open[2] = 1; }"
+    geometry = f"""{LAYOUT} in Block {{ float open[{size}]; }} block[];
+        void main() {{ gl_Position = vec4(block[0].open[{last}]); EmitVertex(); }}"""
+    assert either.glGetProgramiv(build(either, vertex, geometry), either.GL_LINK_STATUS) == links
+
+
+def test_both_stages_must_say_that_a_varying_is_invariant(either):
+    vertex = "invariant out vec4 value; void main() { value = vec4(1); }"
+    geometry = LAYOUT + "in vec4 value[]; void main() { gl_Position = value[0]; EmitVertex(); }"
+    assert_refused(either, build(either, vertex, geometry), "invariant in the vertex shader alone")
 
 
 def test_max_vertices_may_be_zero(either):

@@ -103,6 +103,8 @@ def subscript(context: Context, at: Token, base: Expression, index: Expression) 
             raise CompileError(at, f"index {value} is outside {element.array(bound)}")
         if symbol:
             symbol.indices.append(value)
+        elif type_.is_unsized and type_.size:
+            type_.extent = max(type_.extent, value + 1)
         index = literal(integer(value))
     elif type_.is_unsized and not context.language.library:
         raise CompileError(

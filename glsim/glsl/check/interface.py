@@ -28,8 +28,8 @@ def storage_of(context: Context, qualifiers: Qualifiers) -> Storage:
         raise CompileError(at, "`inout` can qualify only a parameter")
     if word == "attribute" and stage is Stage.VERTEX:
         return Storage.INPUT
-    if word == "varying" and stage is not Stage.GEOMETRY:
-        return Storage.OUTPUT if stage is Stage.VERTEX else Storage.INPUT
+    if word == "varying" and (stage is not Stage.GEOMETRY or context.language.compatibility):
+        return Storage.INPUT if stage is Stage.FRAGMENT else Storage.OUTPUT
     if word not in _STORAGES:
         raise CompileError(at, f"`{word}` cannot be used in a {stage.name.lower()} shader")
     if word != "uniform" and Feature.LOCATIONS.extension not in context.language.extensions:

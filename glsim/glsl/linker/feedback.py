@@ -8,7 +8,7 @@ from glsim.glsl import limits
 from glsim.glsl.diagnostics import LinkError
 from glsim.glsl.linker.uniforms import leaves
 from glsim.glsl.linker.unit import Unit
-from glsim.glsl.linker.varyings import Row, Varying, declared_type, varyings_of
+from glsim.glsl.linker.varyings import Row, Varying, varyings_of
 from glsim.glsl.program import Captured, FeedbackNames, Numeric
 from glsim.glsl.tree import Storage
 
@@ -21,7 +21,7 @@ def _capturable(unit: Unit) -> Iterator[Varying]:
         block = variable.first.block
         for varying in varyings_of(variable) if not variable.library else ():
             name = varying.name if block and block.instance else variable.name
-            for leaf, _, type_, start in leaves(name, "", declared_type(varying), varying.start):
+            for leaf, _, type_, start in leaves(name, "", varying.declared, varying.start):
                 yield replace(varying, name=leaf, type=type_, start=start)
 
 

@@ -21,7 +21,7 @@ from glsim.glsl.linker.stages import (
 )
 from glsim.glsl.linker.uniforms import UniformSpace
 from glsim.glsl.linker.unit import Global, Unit, key_of
-from glsim.glsl.linker.varyings import Matcher, Row, declared_type, varyings_of
+from glsim.glsl.linker.varyings import Matcher, Row, varyings_of
 from glsim.glsl.lower.places import Arrays, Memory
 from glsim.glsl.lower.statements import flag
 from glsim.glsl.program import GeometryLayout, Primitive, Stage
@@ -52,7 +52,7 @@ def geometry_layout(unit: Unit) -> GeometryLayout:
                 f"but the input primitive has {layout.input.value} vertices"
             )
     written = [v for out in unit.of(Storage.OUTPUT) if out.assigned for v in varyings_of(out)]
-    each = sum(declared_type(varying).size for varying in written)
+    each = sum(varying.declared.size for varying in written)
     if each * layout.max_vertices > limits.MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS:
         raise LinkError(
             f"the geometry shader may emit {layout.max_vertices} vertices of {each} components, "

@@ -1,15 +1,15 @@
 """Matches a stage's inputs with the outputs of the stage before it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from glsim.glsl.check.variables import SIZED_BY_SHADER
 from glsim.glsl.diagnostics import LinkError
 from glsim.glsl.ir import Kind
 from glsim.glsl.linker.unit import Global, Unit, check_blocks
 from glsim.glsl.program import Interpolation
-from glsim.glsl.tree import Storage
-from glsim.glsl.types import Type, same_type
+from glsim.glsl.tree import Interface, Storage
+from glsim.glsl.types import Type, same_type, struct
 
 _FRONT_COLORS = {"gl_Color": "gl_FrontColor", "gl_SecondaryColor": "gl_FrontSecondaryColor"}
 _AT_CENTROID = {
@@ -25,6 +25,7 @@ class Varying:
 
     name: str
     type: Type
+    declared: Type  # without the room that is kept in an array that the shaders size
     variable: Global
     start: int
     interpolation: Interpolation | None
@@ -71,22 +72,31 @@ def varyings_of(variable: Global, per_corner: bool = False) -> Iterator[Varying]
         prefixes = [f"{block.type}{f'[{i}]' if i else ''}." for i in range(type_.length or 1)]
     else:
         name = f"{block.type}.{symbol.name}" if block else symbol.name
-        name = _FRONT_COLORS.get(name, name)
-        yield Varying(name, type_, variable, 0, symbol.interpolation, symbol.centroid)
+        name, declared = _FRONT_COLORS.get(name, name), type_
+        if name in SIZED_BY_SHADER:
+            lengths = [each.type.length for each in variable.symbols]
+            declared = type_.innermost.array(max(*lengths, variable.extent, 1))
+        yield Varying(name, type_, declared, variable, 0, symbol.interpolation, symbol.centroid)
         return
     for i, prefix in enumerate(prefixes):
-        for member, start in type_.innermost.members():
+        for number, (member, start) in enumerate(type_.innermost.members()):
+            declared = member.type
+            if declared.is_unsized:
+                copies = [each.type.innermost.fields[number].type for each in variable.symbols]
+                declared = declared.innermost.array(max(1, *[each.extent for each in copies]))
             name, start = prefix + member.name, start + i * type_.innermost.size
-            yield Varying(name, member.type, variable, start, member.interpolation, member.centroid)
+            qualifiers = member.interpolation, member.centroid
+            yield Varying(name, member.type, declared, variable, start, *qualifiers)
 
 
-def declared_type(varying: Varying) -> Type:
-    """Without the room that is kept in an array whose size the shader chooses."""
-    type_, variable = varying.type, varying.variable
-    if variable.name in SIZED_BY_SHADER:
-        lengths = [symbol.type.length for symbol in variable.symbols]
-        return type_.innermost.array(max(*lengths, variable.extent, 1))
-    return type_.innermost.array(1) if type_.is_unsized else type_
+def _sizes_taken(block: Interface, other: Interface) -> Interface:
+    """A member with no size fits any. The sizes that they end up with are compared later."""
+    sized = {each.name: each.type for each in other.type.fields if each.type.length}
+    fields = [
+        replace(each, type=sized.get(each.name, each.type)) if each.type.is_unsized else each
+        for each in block.type.fields
+    ]
+    return replace(block, type=struct(block.type.name, fields))
 
 
 class Matcher:
@@ -112,11 +122,17 @@ class Matcher:
         writer, reader = self.writer, self._reader
         for (storage, name), block in reader.blocks.items():
             if storage is Storage.INPUT and (other := writer.blocks.get((Storage.OUTPUT, name))):
-                check_blocks(block, other, lengths=not self._per_corner)
+                check_blocks(
+                    _sizes_taken(block, other),
+                    _sizes_taken(other, block),
+                    lengths=not self._per_corner,
+                )
                 if self._per_corner and other.length is not None:
                     raise LinkError(f"the block `{name}` cannot be an array in the {writer.name}")
-        if len((writer.per_vertex(Storage.OUTPUT) | reader.per_vertex(Storage.INPUT)) - {None}) > 1:
-            raise LinkError(f"the {writer.name} and the {reader.name} differ in gl_PerVertex")
+        if len(writer.per_vertex(Storage.OUTPUT) | reader.per_vertex(Storage.INPUT)) > 1:
+            raise LinkError(
+                f"the {writer.name} and the {reader.name} must redeclare gl_PerVertex alike"
+            )
 
     def _check(self, wanted: Varying) -> None:
         name, given = wanted.name, self._outputs.get(wanted.name)
@@ -125,9 +141,10 @@ class Matcher:
             if wanted.variable.used and self.writer.user_shaders and not wanted.variable.library:
                 raise LinkError(f"the {reader} reads `{name}`, which no {writer} declares")
             return
-        if not same_type(given.type, wanted.type):
+        if not same_type(given.declared, wanted.declared):
             raise LinkError(
-                f"`{name}` is a {given.type} in the {writer}, and a {wanted.type} in the {reader}"
+                f"`{name}` is a {given.declared} in the {writer}, "
+                f"and a {wanted.declared} in the {reader}"
             )
         modes = [v.interpolation or Interpolation.SMOOTH for v in (given, wanted)]
         if modes[0] is not modes[1]:
@@ -139,6 +156,9 @@ class Matcher:
         invariant = given.variable.first.invariant or any(s.all_invariant for s in shaders)
         if wanted.variable.first.invariant and not invariant:
             raise LinkError(f"`{name}` is invariant in the {reader} alone")
+        may_say = all(shader.version != 300 for shader in shaders)  # of an input
+        if given.variable.first.invariant and not wanted.variable.first.invariant and may_say:
+            raise LinkError(f"`{name}` is invariant in the {writer} alone")
         old = shaders and all(shader.version in (110, 120) for shader in shaders)
         unwritten = name not in self.writer.user_writes and not given.variable.library
         if old and wanted.variable.used and unwritten:
