@@ -30,6 +30,7 @@ _HOMES = {
     "VertexAttribute": "glsim.scene.meshes.layout",
     "Views": "glsim.scene.views.results",
     "Window": "glsim.viewer.window",
+    "install": "glsim.dropin.installation",
     "pack_color": "glsim.scene.meshes.vertices",
 }
 
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from glsim import gl
     from glsim.context import Context
     from glsim.debug.mismatch import Mismatch
+    from glsim.dropin.installation import install
     from glsim.pipeline.state import (
         BlendEquation,
         BlendFactor,
@@ -105,5 +107,6 @@ __all__ = [
     "Views",
     "Window",
     "gl",
+    "install",
     "pack_color",
 ]

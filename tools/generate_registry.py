@@ -1,4 +1,4 @@
-"""Writes glsim/gl/constants.py and glsim/gl/registry.py from the Khronos gl.xml that glad ships.
+"""Writes OpenGL's constants and registry, and EGL's constants, from the Khronos XML in glad.
 
 Run it as `python tools/generate_registry.py`.
 """
@@ -49,6 +49,13 @@ UNDECLARED_ALIASES = (
     "glDeleteTexturesEXT",
     "glGenTexturesEXT",
     "glIsTextureEXT",
+)
+
+EGL_EXTENSIONS = (
+    "EGL_EXT_device_base",
+    "EGL_EXT_platform_device",
+    "EGL_KHR_create_context",
+    "EGL_MESA_platform_surfaceless",
 )
 
 HEADER = '''"""{}
@@ -184,8 +191,20 @@ def registry_source(registry: Element) -> str:
     return "\n".join(lines) + "\n"
 
 
-def load() -> Element:
-    return ElementTree.fromstring((files("glad") / "files" / "gl.xml").read_bytes())
+def egl_source(registry: Element) -> str:
+    """Values that are casts, such as EGL_NO_CONTEXT, are left out."""
+    values = {enum.get("name"): enum.attrib["value"] for enum in registry.iterfind("enums/enum")}
+    items = registry.findall("feature/require/enum")
+    for extension in EGL_EXTENSIONS:
+        items += registry.findall(f"extensions/extension[@name='{extension}']/require/enum")
+    names = dict.fromkeys(item.attrib["name"] for item in items)
+    lines = [f"{name} = {values[name]}" for name in names if "CAST" not in values[name]]
+    header = HEADER.format("The constants of EGL.").replace("gl.xml", "egl.xml")
+    return "\n".join([header, *lines]) + "\n"
+
+
+def load(name: str = "gl.xml") -> Element:
+    return ElementTree.fromstring((files("glad") / "files" / name).read_bytes())
 
 
 def generate() -> dict[Path, str]:
@@ -193,6 +212,7 @@ def generate() -> dict[Path, str]:
     return {
         PACKAGE / "constants.py": constants_source(registry),
         PACKAGE / "registry.py": registry_source(registry),
+        PACKAGE.parent / "dropin" / "egl" / "constants.py": egl_source(load("egl.xml")),
     }
 
 

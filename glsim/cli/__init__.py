@@ -1,5 +1,6 @@
 """The `glsim` command. Each subcommand is a module, which imports what is slow only as it runs."""
 
+import sys
 from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
@@ -9,6 +10,7 @@ from glsim.cli.info import info
 from glsim.cli.messages import complain, explain
 from glsim.cli.options import Misuse
 from glsim.cli.render import render
+from glsim.cli.run import mark_command, run
 from glsim.cli.trace import trace
 from glsim.cli.view import view
 
@@ -25,12 +27,15 @@ app = App(
     suppress_keyboard_interrupt=False,
     result_action="return_value",
 )
-for command in (demo, render, view, trace, info):
+for command in (demo, render, view, run, trace, info):
     app.command(command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command and returns its exit status. A failure is a sentence on stderr."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments[:1] == ["run"]:
+        arguments[1:] = mark_command(arguments[1:])
     try:
         app(arguments)
     except (CycloptsError, Misuse) as error:

@@ -1,6 +1,7 @@
 """The host's own OpenGL: making a context, and the few calls that moderngl lacks."""
 
 import ctypes
+import os
 import platform
 import sys
 from collections.abc import Callable, Iterator
@@ -21,6 +22,11 @@ _TEXEL_LAYOUTS = {1: 0x8D94, 4: 0x8D99}  # GL_RED_INTEGER and GL_RGBA_INTEGER
 
 # Where glibc's fenv_t keeps the flush-to-zero switches: (word, bits).
 _FLUSH_BITS = {"aarch64": (0, 1 << 24), "x86_64": (7, 0x8040)}
+
+DRIVER_VARIABLE = "GLSIM_DRIVER"  # set for a compiled program, whose search path leads to glsim
+
+_driver = {"libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
+_NEW_NAMESPACE, _RTLD_DI_LINKMAP = -1, 2
 
 
 class NoSuchDevice(DeviceError):
@@ -84,17 +90,32 @@ def create_headless(index: int) -> Any:
         # glcontext's own wrapper would let an environment variable override the index.
         from glcontext import egl
 
-        return egl.create_context(
-            mode="standalone",
-            glversion=430,
-            libgl="libGL.so.1",
-            libegl="libEGL.so.1",
-            device_index=index,
-        )
+        return egl.create_context(mode="standalone", glversion=430, device_index=index, **_driver)
     except Exception as error:  # glcontext raises nothing more specific
         if "requested device index" in str(error):
             raise NoSuchDevice(f"There is no device {index}: `glsim info` lists them.") from None
         raise DeviceError(f"Device {index} gives no OpenGL 4.3 context ({error}).") from None
+
+
+def pin_driver() -> None:
+    """Finds the driver by its path, before stand-ins take its name. EGL has GL's functions too."""
+    path = find_driver()
+    _driver.update(libgl=path, libegl=path)
+
+
+def find_driver() -> str:
+    """The loader makes the search, in a namespace of its own so that the name stays free."""
+    if DRIVER_VARIABLE in os.environ:
+        return os.environ[DRIVER_VARIABLE]
+    libc, pointer = ctypes.CDLL(None), ctypes.c_void_p
+    libc.dlmopen.restype, libc.dlmopen.argtypes = pointer, (ctypes.c_long, pointer, ctypes.c_int)
+    path = "/usr/lib/libEGL.so.1"  # where there is none, a path that fails to load
+    if handle := libc.dlmopen(_NEW_NAMESPACE, b"libEGL.so.1", os.RTLD_LAZY):
+        link_map = ctypes.POINTER(ctypes.c_char_p)()  # its second word is the file's name
+        libc.dlinfo(pointer(handle), _RTLD_DI_LINKMAP, ctypes.byref(link_map))
+        path = os.fsdecode(link_map[1])
+        libc.dlclose(pointer(handle))
+    return path
 
 
 def wrap_native(native: Any, version: int) -> moderngl.Context:

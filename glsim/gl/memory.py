@@ -25,6 +25,10 @@ _POINTERS = (ctypes._Pointer, ctypes.c_void_p, ctypes.c_char_p, _REFERENCE)
 _LOWEST_ADDRESS = 1 << 16  # no system maps memory below this, so a lower pointer is an offset
 
 
+class Address(ctypes.c_void_p):
+    """A pointer from C, which cannot show whether memory is behind it, and so is trusted."""
+
+
 def address_of(data: Data) -> int | None:
     """None unless `data` is a ctypes pointer."""
     if not isinstance(data, _POINTERS):
@@ -49,6 +53,8 @@ def to_offset(pointer: Data) -> int | None:
 
 def is_bare_address(pointer: Data) -> bool:
     """Whether it is a number with no memory known to be behind it, as an offset is."""
+    if isinstance(pointer, Address):
+        return (pointer.value or 0) < _LOWEST_ADDRESS
     if isinstance(pointer, ctypes.c_void_p):
         return not (pointer._objects or hasattr(pointer, "_arr"))
     return isinstance(pointer, int | np.integer) or is_null(pointer)

@@ -1,0 +1,1 @@
+"""A folder for PYTHONPATH, through which each Python process installs glsim as it starts."""
