@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
+from glsim.pipeline import srgb
 from glsim.pipeline.commands import CopyImage
 from glsim.pipeline.state import BlendState
 from glsim.pipeline.storage import Image, Layout, Target
@@ -38,6 +39,12 @@ def test_float_colours_are_rounded_to_their_formats():
     assert floats[Layout.FLOAT11_11_10][:, :3].tolist() == [[0.5, 1, 64512], [0, 0, 1 + 2**-4]]
     assert floats[Layout.UNORM16][0, 0] == np.float32(32768 / 65535)
     assert floats[Layout.UNORM10_2][0, 3] == np.float32(1 / 3)
+
+
+def test_the_srgb_tables_do_not_depend_on_how_a_power_is_rounded():
+    values = np.array([srgb.linear(half_steps / 2) for half_steps in range(511)])
+    lower, higher = ((values * scale).astype(np.float32) for scale in (1 - 1e-12, 1 + 1e-12))
+    assert np.array_equal(lower, higher)
 
 
 def test_integer_colours_are_clamped_to_their_formats():
