@@ -42,9 +42,9 @@ class Job:
 
     def __post_init__(self) -> None:
         if self.wanted.video:
-            _require("A video", "av", extra="video")
+            require("A video", "av", extra="video")
         if self.ray is not None:
-            _require("--ray", "ray", extra="ray")
+            require("--ray", "ray", extra="ray")
 
     def fill_folder(self, inputs: Sequence[Path], output: Path) -> None:
         models = find_models(inputs)
@@ -171,7 +171,7 @@ class _Run:
         self._progress.advance(self._bar, views)
 
 
-def _require(subject: str, module: str, *, extra: str) -> None:
+def require(subject: str, module: str, *, extra: str) -> None:
     if not importlib.util.find_spec(module):
         raise Error(f"{subject} needs the `{extra}` extra: pip install 'glsim[{extra}]'")
 
