@@ -30,6 +30,21 @@ def clear(gl: GL) -> None:
     gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
 
 
+def framebuffer(gl: GL, size: tuple[int, int], samples: int) -> int:
+    """Binds a new one, with float depth."""
+    name = int(gl.glGenFramebuffers(1))
+    gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, name)
+    for attachment, storage in (
+        (gl.GL_COLOR_ATTACHMENT0, gl.GL_RGBA8),
+        (gl.GL_DEPTH_STENCIL_ATTACHMENT, gl.GL_DEPTH32F_STENCIL8),
+    ):
+        buffer = gl.glGenRenderbuffers(1)
+        gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, buffer)
+        gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, samples, storage, *size)
+        gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, buffer)
+    return name
+
+
 def random(*shape: int) -> Floats:
     """From 0 to 1, and the same for both sides."""
     return np.random.default_rng(shape).random(shape)

@@ -8,6 +8,7 @@ from benchmarks import props
 from benchmarks.registry import Frame, Size, benchmark
 from glsim.matrices import multiply, rotation, scaling, translation
 from glsim.scene import shapes
+from glsim.scene.model import Geometry
 from glsim.scene.objects import GL, VertexArray, upload_texture
 
 
@@ -44,6 +45,27 @@ def mesh(gl: GL, size: Size, count: int) -> Frame:
     return _one_draw(gl, VertexArray(gl, props.knot(count)))
 
 
+@benchmark("multisample", "triangles", (1_000_000, 200_000, 1_000))
+def multisample(gl: GL, size: Size, count: int) -> Frame:
+    """The knot with four samples and float depth, and a resolve of colour and depth."""
+    draw, window = mesh(gl, size, count), int(gl.glGetIntegerv(gl.GL_FRAMEBUFFER_BINDING))
+    samples, resolved = (props.framebuffer(gl, size, each) for each in (4, 0))
+
+    def blit(source: int, destination: int, mask: int) -> None:
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source)
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, destination)
+        gl.glBlitFramebuffer(0, 0, *size, 0, 0, *size, mask, gl.GL_NEAREST)
+
+    def frame() -> None:
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, samples)
+        draw()
+        blit(samples, resolved, gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
+        blit(resolved, window, gl.GL_COLOR_BUFFER_BIT)
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, window)
+
+    return frame
+
+
 @benchmark("objects", "objects", (400, 400, 6), tolerance=8)
 def objects(gl: GL, size: Size, count: int) -> Frame:
     """Spheres of 1,024 triangles, each with a matrix and one of 16 trilinear textures."""
@@ -77,6 +99,30 @@ def sprites(gl: GL, size: Size, count: int) -> Frame:
     squares = props.quads(props.random(count, 2) * 2 - 1, (0.05 * size[1] / size[0], 0.05), colors)
     _blended(gl)
     return _one_draw(gl, VertexArray(gl, squares))
+
+
+@benchmark("emitted-sprites", "sprites", (20_000, 5_000, 2_000), tolerance=6)
+def emitted_sprites(gl: GL, size: Size, count: int) -> Frame:
+    """The same squares, which a geometry shader makes of points."""
+    program = gl.glCreateProgram()
+    for stage, name in (
+        (gl.GL_VERTEX_SHADER, "centre.vert"),
+        (gl.GL_GEOMETRY_SHADER, "sprite.geom"),
+        (gl.GL_FRAGMENT_SHADER, "sprite.frag"),
+    ):
+        shader = gl.glCreateShader(stage)
+        gl.glShaderSource(shader, props.source(name))
+        gl.glCompileShader(shader)
+        gl.glAttachShader(program, shader)
+    gl.glLinkProgram(program)
+    gl.glUseProgram(program)
+    half_size = gl.glGetUniformLocation(program, "half_size")
+    gl.glUniform4f(half_size, 0.05 * size[1] / size[0], 0.05, 0.0, 0.0)
+    upload_texture(gl, props.blobs(64, np.array([[1.0, 1, 1, 0], [1, 1, 1, 1]])))
+    centers = np.pad(props.random(count, 2) * 2 - 1, ((0, 0), (0, 1)))
+    points = Geometry(np.arange(count)[:, None], centers, centers, None, props.random(count, 4))
+    _blended(gl)
+    return _one_draw(gl, VertexArray(gl, points))
 
 
 @benchmark("layers", "layers", (100, 20, 3), tolerance=6)

@@ -62,6 +62,7 @@ bool __passes_alpha_test(float alpha) {
 }
 
 in float __clip_distances[gl_MaxClipPlanes];
+in float __point_fade;
 
 void __pixel_source();  // of glBitmap and glDrawPixels
 
@@ -80,6 +81,9 @@ void __main() {
     float coverage = __coverage();
     if (coverage == 0.0) discard;
     for (int i = 0; i < gl_MaxDrawBuffers; i++) __color[i].a *= coverage;
+#endif
+#if POINT_FADE
+    for (int i = 0; i < gl_MaxDrawBuffers; i++) __color[i].a *= __point_fade;
 #endif
 #if ALPHA_TEST
     if (!__passes_alpha_test(__color[0].a)) discard;

@@ -30,13 +30,15 @@ void __shade_vertex() { main(); }
 
 uniform vec4 __projected_clip_planes[gl_MaxClipPlanes];
 
-// OpenGL leaves open how a shader that writes neither is clipped. Here it is by its position, so
-// that one with ftransform() is cut where fixed function is.
+// A shader that writes neither is clipped by its position. GLSL 1.30 compares that with the planes
+// as they are. Earlier versions leave it open, and there the planes are projected, so that a shader
+// with ftransform() is cut where fixed function is.
 float __clip_distance(int plane) {
     if (__writes(gl_ClipDistance)) return gl_ClipDistance[plane];
     if (bool(FIXED_VERTEX) || __writes(gl_ClipVertex)) {
         return dot(gl_ClipPlane[plane], gl_ClipVertex);
     }
+    if (bool(UNPROJECTED_PLANES)) return dot(gl_ClipPlane[plane], gl_Position);
     return dot(__projected_clip_planes[plane], gl_Position);
 }
 
@@ -53,6 +55,7 @@ float __derived_point_size() {
 
 out float __clip_distances[gl_MaxClipPlanes];
 out float __point_diameter;
+out float __point_fade;
 flat out vec4 __flat_colors[4];
 
 void __finish_vertex() {
@@ -73,6 +76,11 @@ void __finish_vertex() {
 #endif
 #if DERIVED_POINT_SIZE
     gl_PointSize = __derived_point_size();
+#endif
+#if POINT_FADE
+    float shortfall = gl_PointSize / gl_Point.fadeThresholdSize;
+    __point_fade = shortfall < 1.0 ? shortfall * shortfall : 1.0;
+    gl_PointSize = max(gl_PointSize, gl_Point.fadeThresholdSize);
 #endif
     float size = bool(DERIVED_POINT_SIZE | PROGRAM_POINT_SIZE) ? gl_PointSize : gl_Point.size;
     __point_diameter = clamp(size, 1.0, float(MAX_POINT_SIZE));

@@ -38,5 +38,12 @@ void __main() { gl_FragDepth = __read().r; }
 void __main() { __stencil = int(__read().r * 255.0 + 0.5); }
 #else
 out TEXEL __result;
-void __main() { __result = __read(); }
+uniform sampler2DMS __depths;
+
+void __main() {
+    __result = __read();
+#if defined(WITH_DEPTH)
+    gl_FragDepth = texelFetch(__depths, __nearest(textureSize(__depths)), 0).r;
+#endif
+}
 #endif

@@ -144,8 +144,7 @@ def test_a_shader_reads_each_sample_of_a_texture_at_its_stated_position(either):
     assert (samples[4, 0] == (positions[:, 1] < 0.5)).all()
 
 
-def test_a_centroid_varying_stays_within_its_triangle(plainly):
-    gl = plainly
+def test_a_centroid_varying_stays_within_its_triangle(gl):
     for qualifier, strays in (("", True), ("centroid", False)):
         name = framebuffer(gl, "RGBA8", samples=4)
         classic.program_of(
@@ -184,6 +183,16 @@ def test_samples_take_the_place_of_a_line_s_smoothing(gl):
         pictures.append(resolve(gl, name))
     assert pictures[0].any()
     assert (pictures[0] == pictures[1]).all()
+
+
+@pytest.mark.parametrize(("samples", "side", "alpha"), [(4, 4, 64), (0, 2, 255)])
+def test_a_point_below_the_threshold_fades_only_while_multisampling(gl, samples, side, alpha):
+    name = framebuffer(gl, "RGBA8", samples=samples)
+    gl.glPointSize(2)
+    gl.glPointParameterf(gl.GL_POINT_FADE_THRESHOLD_SIZE, 4)
+    classic.block(gl, "POINTS", [(0, 0)])
+    pixels = resolve(gl, name)
+    assert pixels[pixels[..., 0] > 0].tolist() == [[255, 255, 255, alpha]] * side**2
 
 
 def test_a_multisampled_object_must_be_resolved_before_it_is_read(plainly):

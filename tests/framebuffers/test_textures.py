@@ -145,8 +145,8 @@ def test_a_layered_clear_reaches_every_layer_and_a_plain_draw_the_first(plainly,
 
 
 @pytest.mark.parametrize("samples", [0, 4])
-def test_attachments_of_different_sizes_are_drawn_in_their_intersection(either, samples):
-    gl = either
+def test_attachments_of_different_sizes_are_drawn_in_their_intersection(plainly, samples):
+    gl = plainly
     name = framebuffer(gl, "RGBA8", depth="DEPTH24_STENCIL8", samples=samples)
     gl.glClearColor(0, 1, 0, 1)
     gl.glClearDepth(0.75)

@@ -8,13 +8,13 @@ from glsim.gl.checks import INT_MAX, check_range, to_enum
 from glsim.gl.entry import entry
 from glsim.pipeline.formats import InternalFormat
 from glsim.pipeline.state import BlendState, Rect
-from glsim.pipeline.storage import Image
+from glsim.pipeline.storage import Image, Layout
 from glsim.pipeline.texture import Filter
 from glsim.state.framebuffers.base import Slot
 from glsim.state.framebuffers.planes import Plane, converting
 from glsim.state.machine import State
 from glsim.state.modes import Detour
-from glsim.state.pixels.copies import REPLACE, blit
+from glsim.state.pixels.copies import REPLACE, blit, resolve_with_depth
 from glsim.state.pixels.placement import Placement
 
 _TESTED = c.GL_DEPTH_BUFFER_BIT | c.GL_STENCIL_BUFFER_BIT
@@ -56,13 +56,29 @@ def glBlitFramebuffer(
         )
 
     end = end.intersection(state.dynamic.scissor or end).intersection(state.draw_framebuffer.bounds)
-    if 0 in (*start[2:], *end[2:]) or Detour.CONDITION in state.detours:
+    if 0 in (len(copies), *start[2:], *end[2:]) or Detour.CONDITION in state.detours:
         return
     state.draw_framebuffer.write_back()
+    queue, placement = state.queue, _placement(source, destination, copies[0][0].rect)
+    if _resolve_together(copies):
+        (colors, into, blend), (depths, depths_into, _), *copies = copies
+        images = colors.as_image(queue), depths.as_image(queue)
+        resolve_with_depth(queue, images, (into, depths_into), placement, end, blend)
     for plane, into, blend in copies:
-        image = plane.as_image(state.queue)
-        placement = _placement(source, destination, image)
-        blit(state.queue, image, into, placement, end, linear=linear and is_scaled, blend=blend)
+        image = plane.as_image(queue)
+        blit(queue, image, into, placement, end, linear=linear and is_scaled, blend=blend)
+
+
+def _resolve_together(copies: list[_Copy]) -> bool:
+    """Whether the first two are the usual resolve, which one draw does in less time than two."""
+    if len(copies) < 2:
+        return False
+    (colors, into, _), (_, second, _) = copies[:2]
+    return (
+        colors.image.samples > into.samples
+        and not (into.layout.holds_integers or colors.image.layout is Layout.SRGB8)
+        and second.layout in (Layout.DEPTH24, Layout.DEPTH32F)
+    )
 
 
 def _rect(corners: _Corners) -> Rect:
@@ -70,12 +86,12 @@ def _rect(corners: _Corners) -> Rect:
     return Rect(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0))
 
 
-def _placement(source: _Corners, destination: _Corners, image: Image) -> Placement:
-    """Where the whole image lands, so a pixel whose source lies outside it is left alone."""
+def _placement(source: _Corners, destination: _Corners, buffer: Rect) -> Placement:
+    """Where the whole buffer lands, so a pixel whose source lies outside it is left alone."""
     zoom_x = (destination[2] - destination[0]) / (source[2] - source[0])
     zoom_y = (destination[3] - destination[1]) / (source[3] - source[1])
     x, y = destination[0] - source[0] * zoom_x, destination[1] - source[1] * zoom_y
-    return Placement(x, y, image.width, image.height, zoom_x, zoom_y)
+    return Placement(x, y, buffer.width, buffer.height, zoom_x, zoom_y)
 
 
 def _colors(state: State, mask: int, linear: bool) -> Iterator[_Copy]:

@@ -55,8 +55,10 @@ class Features(NamedTuple):
     two_sided: bool = False
     flat: bool = False
     clip_planes: tuple[int, ...] = ()
+    unprojected_planes: bool = False
     edge_flags: bool = False
     derived_point_size: bool = False
+    point_fade: bool = False
     program_point_size: bool = False  # only where the fragment stage needs to know
     front_effects: Effect = Effect.NONE
     back_effects: Effect = Effect.NONE
@@ -110,6 +112,7 @@ def draw_features(
         derived_point_size=switches.point_limits
         and PolygonMode.POINT in modes
         and not sizes_itself,
+        point_fade=switches.point_limits and set(modes) == {PolygonMode.POINT} and not sizes_itself,
         program_point_size=sizes_itself and Effect.SMOOTH_POINT in front | back,
         front_effects=front,
         back_effects=back,
@@ -123,9 +126,11 @@ def for_framebuffer(
     """Float buffers lift the clamps, and samples take the place of smoothing."""
     clamps = switches.fragment_clamp.applies(traits.floating)
     has_clamps = features.alpha_test or features.color_sum or bool(features.texture_units)
-    smooth = Effect.SMOOTH_LINE if traits.multisampled and raster.multisample else Effect.NONE
+    multisampling = traits.multisampled and raster.multisample
+    smooth = Effect.SMOOTH_LINE if multisampling else Effect.NONE
     return features._replace(
         clamp_colors=features.clamp_colors and switches.vertex_clamp.applies(traits.floating),
+        point_fade=features.point_fade and multisampling,
         front_effects=features.front_effects & ~smooth,
         back_effects=features.back_effects & ~smooth,
         float_alpha_test=features.alpha_test and not (clamps and traits.byte_alpha),
@@ -208,6 +213,7 @@ def _add_vertex_features(
         return features._replace(
             clamp_colors=inputs.colors and any(shader.writes & COLORS for shader in vertex),
             two_sided=inputs.colors and switches.program_two_side,
+            unprojected_planes=bool(features.clip_planes) and any(s.version >= 130 for s in vertex),
         )
     lighting = inputs.colors and switches.lighting
     return features._replace(

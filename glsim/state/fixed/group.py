@@ -28,7 +28,8 @@ class PointParameters(NamedTuple):
 
     @property
     def can_change_a_size(self) -> bool:
-        return self.size_min > 1 or self.size_max < MAX_POINT_SIZE or self.attenuation != (1, 0, 0)
+        is_limited = max(self.size_min, self.fade_threshold) > 1 or self.size_max < MAX_POINT_SIZE
+        return is_limited or self.attenuation != (1, 0, 0)
 
 
 @dataclass(slots=True, eq=False)

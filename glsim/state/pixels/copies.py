@@ -144,7 +144,34 @@ def blit(
     tests = _writing(contents, stencil_mask)
     pipeline = PipelineState(_blit_program(contents, reading), FILLED, tests, blend)
     for uniforms, samples in passes:
-        _draw(queue, pipeline, destination, scissor, texture, placement, uniforms, samples)
+        _draw(
+            queue,
+            pipeline,
+            target_of(destination),
+            scissor,
+            (texture,),
+            placement,
+            uniforms,
+            samples,
+        )
+
+
+def resolve_with_depth(
+    queue: Queue,
+    sources: tuple[Image, Image],
+    destinations: tuple[Image, Image],
+    placement: Placement,
+    scissor: Rect,
+    blend: BlendState,
+) -> None:
+    """Resolves colours, which are neither integers nor sRGB, and depths in one draw."""
+    program = _blit_program("COLORS", "MEAN", "WITH_DEPTH")
+    images = dict(zip(("__pixels", "__depths"), sources, strict=True))
+    samplers = sorted(program.uniforms, key=lambda uniform: uniform.offset)
+    textures = tuple(as_texture(images[sampler.name]) for sampler in samplers)
+    target = replace(target_of(destinations[0]), depth=destinations[1])
+    pipeline = PipelineState(program, FILLED, _WRITE_DEPTH, blend)
+    _draw(queue, pipeline, target, scissor, textures, placement, b"")
 
 
 def combine(
@@ -161,7 +188,9 @@ def combine(
     pipeline = PipelineState(_combine_program(), FILLED, _NO_TESTS, blend)
     placement = Placement(0, 0, source.width, source.height)
     uniforms = array("f", (scale, bias)).tobytes()
-    _draw(queue, pipeline, destination, scissor, as_texture(source), placement, uniforms)
+    _draw(
+        queue, pipeline, target_of(destination), scissor, (as_texture(source),), placement, uniforms
+    )
 
 
 def _writing(contents: str, stencil_mask: int) -> DepthStencilState:
@@ -172,8 +201,8 @@ def _writing(contents: str, stencil_mask: int) -> DepthStencilState:
 
 
 @cache
-def _blit_program(contents: str, reading: str) -> Program:
-    return glsl.link(image_shaders("blit.frag", contents, reading))
+def _blit_program(*macros: str) -> Program:
+    return glsl.link(image_shaders("blit.frag", *macros))
 
 
 @cache
@@ -184,15 +213,16 @@ def _combine_program() -> Program:
 def _draw(
     queue: Queue,
     pipeline: PipelineState,
-    image: Image,
+    target: Target,
     scissor: Rect | None,
-    texture: TextureBinding,
+    textures: tuple[TextureBinding, ...],
     placement: Placement,
     uniforms: bytes,
     samples: int = _ALL_SAMPLES,
 ) -> None:
-    target = target_of(image)
     if constants := placement_constants(placement, target):
-        dynamic = DynamicState(bounds_of(image), scissor, sample_mask=samples)
+        dynamic = DynamicState(
+            Rect(0, 0, target.width, target.height), scissor, sample_mask=samples
+        )
         geometry = rectangle_geometry(len(pipeline.program.locations))
-        queue.add(Draw(pipeline, dynamic, target, geometry, (texture,), uniforms, constants))
+        queue.add(Draw(pipeline, dynamic, target, geometry, textures, uniforms, constants))
