@@ -5,7 +5,10 @@ float radians(float angle) { return angle * 0.017453292519943295; }
 float degrees(float angle) { return angle * 57.29577951308232; }
 float inversesqrt(float x) { return 1.0 / sqrt(x); }
 
-// Where x or y is NaN, these give x.
+// Where one argument is NaN, these give the other, as GPUs do: shaders rely on max(x, 0.0) to end a
+// NaN. The second test folds away when y is a constant.
+float min(float x, float y) { return x <= y || y != y ? x : y; }
+float max(float x, float y) { return x >= y || y != y ? x : y; }
 S min(S x, S y) { return y < x ? y : x; }
 S max(S x, S y) { return x < y ? y : x; }
 S clamp(S x, S low, S high) { return min(max(x, low), high); }

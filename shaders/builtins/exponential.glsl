@@ -1,9 +1,12 @@
 // Exponentials, logarithms and the hyperbolic functions, from exact operations in a fixed order.
-// The polynomials are minimax fits of the relative error. A NaN argument fails every comparison
-// and passes through clamp(), so it reaches the result by arithmetic.
+// The polynomials are minimax fits of the relative error. A NaN argument fails every comparison,
+// so it reaches the result by arithmetic.
 
 float _infinity() { return intBitsToFloat(0x7F800000); }
 float _not_a_number() { return intBitsToFloat(0x7FC00000); }
+
+// Unlike clamp(), this keeps a NaN.
+float _limit(float x, float low, float high) { return x < low ? low : x > high ? high : x; }
 
 // 2^(n + f), for f in [0, 1] and a whole n in [-127, 128]. The two ends of n's range have the
 // exponent fields of zero and infinity. The polynomial is exactly 1 at f = 0, and 2 at f = 1.
@@ -14,14 +17,14 @@ float _exp2_parts(float n, float f) {
 }
 
 float exp2(float x) {
-    float limited = clamp(x, -127.0, 128.0);
+    float limited = _limit(x, -127.0, 128.0);
     float n = floor(limited);
     return _exp2_parts(n, limited - n);
 }
 
 // e^x / 2^halvings. The first part of ln 2 has 15 bits, so its product with n is exact.
 float _exp_halved(float x, float halvings) {
-    float limited = clamp(x, -88.0, 89.0 + 0.7 * halvings);
+    float limited = _limit(x, -88.0, 89.0 + 0.7 * halvings);
     float n = floor(limited * 1.442695);
     float rest = (limited - n * 0.693145751953125) - n * 1.4286068e-6;
     return _exp2_parts(n - halvings, rest * 1.442695);

@@ -1,15 +1,16 @@
 // The circular functions and their inverses, from exact operations in a fixed order.
-// The polynomials are minimax fits of the relative error. A NaN argument fails every comparison
-// and passes through clamp(), so it reaches the result by arithmetic.
+// The polynomials are minimax fits of the relative error. A NaN argument fails every comparison,
+// so it reaches the result by arithmetic.
 
 float _quarter_turns(float x) { return roundEven(x * 0.63661975); }
 
 // x - n * pi/2. The first three parts of pi/2 have 8 bits each, so their products are exact for
-// |n| < 2^16, or |x| < 102,943. Beyond that the error is about an ulp of x, and the clamp keeps
-// the polynomials within [-1, 1].
+// |n| < 2^16, or |x| < 102,943. Beyond that the error is about an ulp of x, and the limits keep
+// the polynomials within [-1, 1]. clamp() would lose a NaN.
 float _remaining_angle(float x, float n) {
     float r = (x - n * 1.5703125) - n * 0.000484466552734375;
-    return clamp((r + n * 6.407499313354492e-7) - n * 9.920936e-10, -1.0, 1.0);
+    r = (r + n * 6.407499313354492e-7) - n * 9.920936e-10;
+    return r < -1.0 ? -1.0 : r > 1.0 ? 1.0 : r;
 }
 
 // These two are fitted on [-0.8, 0.8], since a large x can round to the farther quarter turn.

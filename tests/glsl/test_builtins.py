@@ -65,6 +65,21 @@ def test_functions_match_numpy_and_fold_to_the_same_bits(expression):
     assert value_of("k", declarations=f"{constants} const vec4 k = {expression};") == computed
 
 
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("vec4(min(n, x), min(x, n), max(n, x), max(x, n))", [3, 3, 3, 3]),
+        (
+            "vec4(max(n, 0.0), min(1.0, n), clamp(n, 2.0, 5.0), smoothstep(x, x, x))",
+            [0, 1, 2, 0],
+        ),
+        ("vec4(isnan(vec4(min(n, n), max(n, n), exp(n), sin(n + x))))", [1, 1, 1, 1]),
+    ],
+)
+def test_min_max_and_clamp_prefer_a_number_to_a_nan(expression, expected):
+    assert value_of(expression, n=("float", np.nan), x=("float", 3)) == expected
+
+
 @pytest.mark.parametrize("size", [2, 3, 4])
 def test_inverse_and_determinant_match_numpy(size):
     matrix = np.random.default_rng(size).integers(-9, 10, (size, size)).astype(float)
