@@ -53,8 +53,8 @@ def _place(uniform: Uniform) -> slice:
 
 
 class Executable:
-    """A user's program has its `shaders`, and keeps the variants that fixed function wraps around
-    them. A variant has no uniform values of its own: it follows that program's."""
+    """`shaders` are the user's. A user's program keeps the variants that fixed function wraps
+    around them. A variant has no uniform values of its own: it follows that program's."""
 
     def __init__(self, program: Program, shaders: tuple[CompiledShader, ...] = ()) -> None:
         self.program = program
@@ -63,8 +63,6 @@ class Executable:
         self.writes_point_size: bool | None = None  # overrides GL_PROGRAM_POINT_SIZE
         self.values = bytearray(program.initial_uniforms)
         self.units = [0] * len(program.samplers)
-        # For each sampler, whether it compares, and whether it gives integers.
-        self.reads = tuple((each.shadow, each.kind is not Kind.FLOAT) for each in program.samplers)
         self.texture_slots: list[int] | None = None  # derived from `units`
         self.pipelines: dict[tuple[object, ...], PipelineState] = {}
         self.locations: dict[int, Location] = {}
@@ -76,6 +74,13 @@ class Executable:
         for uniform in program.uniforms:
             self._add(uniform)
         self.block_bindings = {block.name: 0 for block in program.blocks}
+        # For each sampler, whether it compares, whether it gives integers, and whether a lookup
+        # gives one float, as a comparing one does from GLSL 1.30 on.
+        is_modern, own = any(s.version >= 130 for s in shaders), self.library_samplers.values()
+        self.reads = tuple(
+            (each.shadow, each.kind is not Kind.FLOAT, each.shadow and is_modern and n not in own)
+            for n, each in enumerate(program.samplers)
+        )
 
     def block_feeds(self) -> list[Feed]:
         return [

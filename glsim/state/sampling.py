@@ -100,14 +100,16 @@ def texture_set(key: SetKey) -> tuple[TextureBinding, ...]:
     return bindings
 
 
-def _binding(texture: Texture, reads: tuple[bool, bool], seamless: bool) -> TextureBinding:
+def _binding(texture: Texture, reads: tuple[bool, bool, bool], seamless: bool) -> TextureBinding:
     key = (*reads, seamless and texture.target is TextureTarget.CUBE)
     if key not in texture.bindings:
         texture.bindings[key] = _make_binding(texture, *key)
     return texture.bindings[key]
 
 
-def _make_binding(texture: Texture, shadow: bool, integer: bool, seamless: bool) -> TextureBinding:
+def _make_binding(
+    texture: Texture, shadow: bool, integer: bool, scalar: bool, seamless: bool
+) -> TextureBinding:
     """GL leaves it undefined when a sampler's type does not suit the texture. Here a plain sampler
     never compares, and any other mismatch reads as an incomplete texture."""
     parameters, faces = texture.parameters, SHAPES[texture.target].faces
@@ -119,6 +121,9 @@ def _make_binding(texture: Texture, shadow: bool, integer: bool, seamless: bool)
     internal = base.format
     if (shadow and not compares(texture)) or integer != internal.is_integer:
         return _black(faces, shadow, integer)
+    if scalar and parameters.depth_mode is BaseFormat.ALPHA:
+        # The lookup gives only red, which would be zero whatever the comparison says.
+        parameters = parameters._replace(depth_mode=BaseFormat.INTENSITY)
     min_filter, mip_filter = parameters.min_filter.value
     sampler = Sampler(
         mag_filter=parameters.mag_filter,

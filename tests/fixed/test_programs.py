@@ -104,18 +104,21 @@ def test_a_programs_colors_can_be_flat_and_two_sided():
 
 
 @pytest.mark.parametrize(
-    ("line", "columns", "rows"),
+    ("version", "line", "columns", "rows"),
     [
-        ("", range(20, 24), range(32)),
-        ("gl_ClipVertex = gl_Vertex.yxzw;", range(8, 24), range(24, 32)),
-        ("gl_ClipDistance[3] = -gl_Vertex.y;", range(8, 24), range(16)),
+        (120, "", range(20, 24), range(32)),
+        (130, "gl_Position.x *= 2.0;", range(24, 32), range(32)),
+        (130, "gl_ClipVertex = gl_Vertex.yxzw;", range(8, 24), range(24, 32)),
+        (130, "gl_ClipDistance[3] = -gl_Vertex.y;", range(8, 24), range(16)),
     ],
 )
-def test_a_program_is_clipped_by_what_it_writes_or_else_by_its_position(line, columns, rows):
+def test_a_program_is_clipped_by_what_it_writes_or_else_by_its_position(
+    version, line, columns, rows
+):
     def drawing(gl):
         program_of(
             gl,
-            f"#version 130\nvoid main() {{ gl_Position = ftransform(); {line} }}",
+            f"#version {version}\nvoid main() {{ gl_Position = ftransform(); {line} }}",
             "void main() { gl_FragColor = vec4(1.0); }",
         )
         gl.glMatrixMode(gl.GL_PROJECTION)

@@ -121,6 +121,18 @@ def test_a_shadow_sampler_compares(either):
     assert [sample(gl, s)[0] for s in (0.4, 0.6)] == [0, 255]
 
 
+def test_a_lookup_that_gives_one_float_compares_in_every_depth_mode(either):
+    gl = either
+    shader = fragment("color = vec4(texture(map, value.xyx));", "uniform sampler2DShadow map;")
+    use_program(gl, fragment=shader)
+    new_texture(gl)
+    define_depth(gl, 0.5)
+    set_parameter(gl, "COMPARE_MODE", "COMPARE_REF_TO_TEXTURE")
+    for mode in (gl.GL_ALPHA, gl.GL_INTENSITY, gl.GL_RED):
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_DEPTH_TEXTURE_MODE, mode)
+        assert [sample(gl, s)[0] for s in (0.4, 0.6)] == [255, 0]
+
+
 def test_parameters_start_as_the_specification_says_and_read_back(either):
     gl = either
 

@@ -117,7 +117,7 @@ def link_variant(
         feedback = (
             user.program.feedback.names if user.program.geometry and not dropped else NO_FEEDBACK
         )
-        variant = Executable(link_with(features, shaders + extra, *ports, feedback))
+        variant = Executable(link_with(features, shaders + extra, *ports, feedback), shaders)
     else:
         variant = Executable(link_with(features, extra))
     units = {f"__texture{unit}": unit for unit, _, _ in features.texture_units}
