@@ -8,7 +8,10 @@ import time
 from contextlib import contextmanager
 
 import numpy as np
+import pytest
 from PIL import ImageGrab
+
+from glsim.dropin.xvfb import private_display
 
 PATIENCE = 90  # seconds, enough to compile kernels on a busy machine
 
@@ -29,18 +32,10 @@ def without_display():
 
 @contextmanager
 def start_desktop():
-    reading, writing = os.pipe()
-    command = ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1600x1200x24"]
-    command += ["-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, pass_fds=[writing], stderr=subprocess.DEVNULL) as server:
-        try:
-            os.close(writing)
-            with os.fdopen(reading) as pipe:
-                number = pipe.readline().strip()
-            assert number, "Xvfb did not start."
-            yield Desktop(f":{number}")
-        finally:
-            server.terminate()
+    """Its key goes in this process's environment too, for Xlib and the screenshots."""
+    with private_display((1600, 1200)) as variables, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XAUTHORITY", variables["XAUTHORITY"])
+        yield Desktop(variables["DISPLAY"])
 
 
 class Desktop:
