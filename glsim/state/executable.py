@@ -10,7 +10,7 @@ from glsim.glsl import CompiledShader
 from glsim.glsl.ir import Kind
 from glsim.glsl.program import Numeric, Program, SamplerType, TextureTarget, Uniform
 from glsim.pipeline.state import PipelineState
-from glsim.state.textures import slot_of
+from glsim.state.textures import Reading, slot_of
 from glsim.state.uniform_blocks import read_block
 
 RESERVED_PREFIXES = ("gl_", "__")
@@ -74,12 +74,10 @@ class Executable:
         for uniform in program.uniforms:
             self._add(uniform)
         self.block_bindings = {block.name: 0 for block in program.blocks}
-        # For each sampler, whether it compares, whether it gives integers, and whether a lookup
-        # gives one float, as a comparing one does from GLSL 1.30 on.
         is_modern, own = any(s.version >= 130 for s in shaders), self.library_samplers.values()
         self.reads = tuple(
-            (each.shadow, each.kind is not Kind.FLOAT, each.shadow and is_modern and n not in own)
-            for n, each in enumerate(program.samplers)
+            Reading(s.shadow, s.kind is not Kind.FLOAT, s.shadow and is_modern and n not in own)
+            for n, s in enumerate(program.samplers)
         )
 
     def block_feeds(self) -> list[Feed]:

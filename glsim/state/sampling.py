@@ -12,7 +12,7 @@ from glsim.pipeline.state import Compare
 from glsim.pipeline.storage import Image, Layout
 from glsim.pipeline.texture import Filter, Sampler, Swizzle, TextureBinding, Wrap
 from glsim.state.texture_parameters import CompareMode, Parameters
-from glsim.state.textures import SHAPES, SetKey, Texture
+from glsim.state.textures import SHAPES, Reading, SetKey, Texture
 
 MAX_LOD_BIAS = 16.0
 
@@ -100,7 +100,7 @@ def texture_set(key: SetKey) -> tuple[TextureBinding, ...]:
     return bindings
 
 
-def _binding(texture: Texture, reads: tuple[bool, bool, bool], seamless: bool) -> TextureBinding:
+def _binding(texture: Texture, reads: Reading, seamless: bool) -> TextureBinding:
     key = (*reads, seamless and texture.target is TextureTarget.CUBE)
     if key not in texture.bindings:
         texture.bindings[key] = _make_binding(texture, *key)

@@ -111,6 +111,14 @@ def split_stencil(texels: Words, format: InternalFormat) -> tuple[Words, Words |
     return texels, None
 
 
+class Reading(NamedTuple):
+    """How a sampler reads its texture."""
+
+    shadow: bool = False
+    integer: bool = False
+    scalar: bool = False  # whether a lookup gives one float, as shadow ones do from GLSL 1.30 on
+
+
 # `Executable.reads`, whether cube maps are seamless, and then each sampler's Texture.
 type SetKey = tuple[Any, ...]
 

@@ -57,7 +57,7 @@ class Texture:
         for level, size in texture.mipmap_sizes(base).items() if mipmaps else ():
             texels = resize(texels, internal, size)
             texture.set_level(level, 0, textures.Level.new(internal, size, texels, 0))
-        (self.binding,) = texture_set((((False, False),), False, texture))
+        (self.binding,) = texture_set(((textures.Reading(),), False, texture))
         texture.forget()  # which breaks a cycle, so that the images go with this object
 
     def __repr__(self) -> str:
