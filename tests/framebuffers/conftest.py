@@ -26,7 +26,7 @@ def plainly(request):
 
 @pytest.fixture
 def checked():
-    """Where Mesa is not exact: its blits and copies can move a 24-bit depth by a step."""
+    """Both backends without Mesa, whose blits and copies of 24-bit depth are not exact."""
     with harness.glsim_context(*harness.SIZE) as module:
         yield module
 

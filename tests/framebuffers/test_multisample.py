@@ -91,31 +91,32 @@ def test_the_largest_float_survives_a_resolve(gl):
     assert colors_in(resolve(gl, name, "RGBA32F", dtype="f")) == {(largest, -largest, 0.25, 1)}
 
 
-@pytest.mark.parametrize(
-    ("enabled", "expected"),
-    [
-        ("SAMPLE_COVERAGE", (191, 48)),
-        ("SAMPLE_MASK", (128, 32)),
-        ("SAMPLE_ALPHA_TO_COVERAGE", (64, 16)),
-        ("SAMPLE_ALPHA_TO_ONE", (255, 255)),
-        ("SAMPLE_ALPHA_TO_COVERAGE SAMPLE_ALPHA_TO_ONE", (64, 64)),
-    ],
-)
-def test_coverage_operations_act_only_while_multisampling(plainly, enabled, expected):
+COVERAGE = {  # red and alpha after a resolve
+    "SAMPLE_COVERAGE": (191, 48),
+    "SAMPLE_MASK": (128, 32),
+    "SAMPLE_ALPHA_TO_COVERAGE": (64, 16),
+    "SAMPLE_ALPHA_TO_ONE": (255, 255),
+    "SAMPLE_ALPHA_TO_COVERAGE SAMPLE_ALPHA_TO_ONE": (64, 64),
+}
+
+
+def test_coverage_operations_act_only_while_multisampling(plainly):
     gl = plainly
-    name = framebuffer(gl, "RGBA8", samples=4)
     gl.glSampleCoverage(0.25, True)
     gl.glSampleMaski(0, 0b0101)
-    classic.enable(gl, enabled)
-    fill(gl, 1, 0, 0, 0.25)
-    assert np.abs(resolve(gl, name)[..., ::3] - np.array(expected)).max() <= 1
-    gl.glDisable(gl.GL_MULTISAMPLE)
-    fill(gl, 1, 0, 0, 0.25)
-    assert colors_in(resolve(gl, name)) == {(255, 0, 0, 64)}
-    gl.glEnable(gl.GL_MULTISAMPLE)
-    framebuffer(gl, "RGBA8")
-    fill(gl, 1, 0, 0, 0.25)
-    assert colors_in(read(gl)) == {(255, 0, 0, 64)}
+    for enabled, expected in COVERAGE.items():
+        name = framebuffer(gl, "RGBA8", samples=4)
+        classic.enable(gl, enabled)
+        fill(gl, 1, 0, 0, 0.25)
+        assert np.abs(resolve(gl, name)[..., ::3] - np.array(expected)).max() <= 1, enabled
+        gl.glDisable(gl.GL_MULTISAMPLE)
+        fill(gl, 1, 0, 0, 0.25)
+        assert colors_in(resolve(gl, name)) == {(255, 0, 0, 64)}, enabled
+        gl.glEnable(gl.GL_MULTISAMPLE)
+        framebuffer(gl, "RGBA8")
+        fill(gl, 1, 0, 0, 0.25)
+        assert colors_in(read(gl)) == {(255, 0, 0, 64)}, enabled
+        classic.disable(gl, enabled)
 
 
 def test_a_shader_reads_each_sample_of_a_texture_at_its_stated_position(either):
@@ -160,7 +161,8 @@ def test_a_centroid_varying_stays_within_its_triangle(gl):
         assert resolve(gl, name)[..., :3].any() == strays
 
 
-def test_a_blit_between_multisampled_buffers_keeps_each_sample(gl):
+def test_a_blit_between_multisampled_buffers_keeps_each_sample(checked):
+    gl = checked
     source = framebuffer(gl, "RGBA8", samples=4)
     triangle(gl, 1, 1, 1, 1)
     destination = framebuffer(gl, "RGBA8", samples=4)

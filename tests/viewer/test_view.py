@@ -35,11 +35,20 @@ def studio(model):
     return lambda gl: Studio(gl, load_model(model))
 
 
-def headless(make_scene, move=lambda camera: camera, size=SIZE, read=glsim.Context.color):
-    with glsim.Context(*size, backend="reference") as context:
+def headless(
+    make_scene, move=lambda camera: camera, size=SIZE, read=glsim.Context.color, samples=1
+):
+    with glsim.Context(*size, backend="reference", samples=samples) as context:
         scene = make_scene(glsim.gl)
         scene.draw(*size, move(scene.camera(size[0] / size[1])))
         return read(context)
+
+
+def test_the_screen_shows_the_resolved_samples(desktop, model, tmp_path):
+    expected = headless(studio(model), samples=4)
+    assert (expected != headless(studio(model))).any()
+    with view(desktop, tmp_path, model, "--samples=4") as program:
+        program.wait_for_picture(expected, TOOLBAR_HEIGHT)
 
 
 def test_the_mouse_orbits_pans_and_zooms_and_the_screen_stays_exact(desktop, model, tmp_path):

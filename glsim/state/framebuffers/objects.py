@@ -87,6 +87,7 @@ class FramebufferObject(Framebuffer):
     def detach(self, source: object) -> None:
         for slot in [slot for slot, each in self.attachments.items() if each.source is source]:
             self.attach(slot, None)
+            self._spares, self._last_targets = {}, {}  # which would keep its memory in use
 
     def select(self, buffers: tuple[Slot, ...]) -> None:
         if buffers != self.draw_buffers:
