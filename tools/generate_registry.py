@@ -25,9 +25,9 @@ EXTENSIONS = {
     "packed_depth_stencil packed_float packed_pixels pixel_buffer_object point_parameters "
     "provoking_vertex rescale_normal secondary_color separate_specular_color shadow_funcs "
     "stencil_wrap subtexture texture texture3D texture_array texture_compression_rgtc "
-    "texture_env_add texture_env_combine texture_filter_anisotropic texture_lod_bias "
-    "texture_object texture_sRGB texture_shared_exponent texture_swizzle timer_query "
-    "vertex_array_bgra",
+    "texture_env_add texture_env_combine texture_filter_anisotropic texture_integer "
+    "texture_lod_bias texture_object texture_sRGB texture_shared_exponent texture_swizzle "
+    "timer_query vertex_array_bgra",
     "NV": "blend_square texgen_reflection",
     "SGIS": "generate_mipmap texture_edge_clamp texture_lod",
 }
@@ -39,7 +39,11 @@ FURTHER_ENUMS = (
     "GL_ARB_texture_float",
     "GL_EXT_framebuffer_sRGB",
     "GL_EXT_packed_float",
+    "GL_EXT_texture_integer",
 )
+
+# The same for functions, each with the version that took up the rest of its extension.
+FURTHER_COMMANDS = {"glClearColorIiEXT": "3.0", "glClearColorIuiEXT": "3.0"}
 
 # The registry keeps these apart from their core functions, for rules that only core contexts have.
 UNDECLARED_ALIASES = (
@@ -106,8 +110,9 @@ def constants_source(registry: Element) -> str:
 
 
 def command_lines(registry: Element) -> list[str]:
-    versions = first_versions(registry, "command")
+    versions = first_versions(registry, "command") | FURTHER_COMMANDS
     removed = {item.get("name") for item in registry.iterfind("feature[@api='gl']/remove/command")}
+    removed.update(FURTHER_COMMANDS)
     removed.remove("glGetPointerv")  # KHR_debug brings it back
     lines = []
     for command in registry.iterfind("commands/command"):
@@ -138,7 +143,7 @@ def extension_lines(registry: Element) -> list[str]:
         command.findtext("proto/name"): alias.attrib["name"]
         for command in registry.iterfind("commands/command")
         for alias in command.iterfind("alias")
-    }
+    } | {name: name for name in FURTHER_COMMANDS}
     for vendor, names in EXTENSIONS.items():
         for name in (f"GL_{vendor}_{name}" for name in names.split()):
             items = registry.findall(f"extensions/extension[@name='{name}']/require/*")

@@ -33,6 +33,16 @@ def glClearColor(state: State, red: float, green: float, blue: float, alpha: flo
 
 
 @entry(listable=True)
+def glClearColorIiEXT(state: State, red: int, green: int, blue: int, alpha: int) -> None:
+    state.clear.color = (red, green, blue, alpha)
+
+
+@entry(listable=True)
+def glClearColorIuiEXT(state: State, red: int, green: int, blue: int, alpha: int) -> None:
+    state.clear.color = (red, green, blue, alpha)
+
+
+@entry(listable=True)
 def glClearDepth(state: State, depth: float) -> None:
     state.clear.depth = clamped(depth, 0.0, 1.0)
 

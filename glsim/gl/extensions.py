@@ -39,6 +39,9 @@ add_queries(
         c.GL_RGBA_FLOAT_MODE_ARB: lambda state: any(
             each.type is ComponentType.FLOAT for each in _drawn_formats(state)
         ),
+        c.GL_RGBA_INTEGER_MODE_EXT: lambda state: any(
+            each.is_integer for each in _drawn_formats(state)
+        ),
         c.GL_FRAMEBUFFER_SRGB_CAPABLE_EXT: lambda state: any(
             each.layout is Layout.SRGB8 for each in _drawn_formats(state)
         ),

@@ -99,7 +99,7 @@ def _inside(plane: Plane, rect: Rect) -> tuple[Rect, tuple[slice, ...]]:
 
 def _elements(state: State, planes: list[Plane], rect: Rect, pixels: Pixels) -> NDArray[Any]:
     (image, internal, _, _), format = planes[0], pixels.format
-    floating, is_luminance = internal.type is ComponentType.FLOAT, "l" in format.value
+    floating, is_luminance = internal.type is ComponentType.FLOAT, "l" in format.value.lower()
     clamps = format.is_color and not format.is_integer
     clamps = clamps and state.fixed.switches.read_clamp.applies(floating)
     if not (

@@ -161,6 +161,8 @@ def _all() -> Iterator[InternalFormat]:
     for base in _LEGACY:
         for suffix in ("16F", "32F"):
             yield from _named(f"{base.name}{suffix}_ARB", base, *_SUFFIXES[suffix])
+        for suffix in ("8I", "16I", "32I", "8UI", "16UI", "32UI"):
+            yield from _named(f"{base.name}{suffix}_EXT", base, *_SUFFIXES[suffix])
     for base, name, size in ((_B.RED, "RED_RGTC1", 8), (_B.RG, "RG_RGTC2", 16)):
         for prefix, suffix in (("COMPRESSED", "8"), ("COMPRESSED_SIGNED", "8_SNORM")):
             yield from _named(f"{prefix}_{name}", base, *_SUFFIXES[suffix], block_bytes=size)

@@ -229,7 +229,8 @@ def pack(
 
 
 def _to_rgba(values: NDArray[Any], format: PixelFormat, one: int) -> NDArray[Any]:
-    return rearrange(values, format.value.lower(), "llla" if "l" in format.value else "rgba", one)
+    components = format.value.lower()
+    return rearrange(values, components, "llla" if "l" in components else "rgba", one)
 
 
 def _from_rgba(values: NDArray[Any], format: PixelFormat) -> NDArray[Any]:

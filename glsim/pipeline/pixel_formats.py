@@ -28,6 +28,8 @@ class PixelFormat(Enum):
     BGR_INTEGER = "BGR"
     RGBA_INTEGER = "RGBA"
     BGRA_INTEGER = "BGRA"
+    LUMINANCE_INTEGER_EXT = "L"
+    LUMINANCE_ALPHA_INTEGER_EXT = "LA"
     DEPTH_COMPONENT = "d"
     DEPTH_STENCIL = "ds"
     STENCIL_INDEX = "s"

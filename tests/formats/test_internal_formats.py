@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import glsim.gl
 from glsim.pipeline import formats
 from glsim.pipeline.formats import FORMATS, ComponentType
 from glsim.pipeline.storage import Layout
@@ -193,3 +194,23 @@ def test_an_integer_texture_with_a_linear_filter_is_incomplete(gl):
     assert look_up(gl, centres(1, 1), np.uint32).tolist() == [[5, 6, 7, 8]]
     use_probe(gl)
     assert look_up(gl, centres(1, 1)).tolist() == [[0, 0, 0, 1]]
+
+
+def test_integer_luminance_is_uploaded_and_integer_colours_clear():
+    def work(gl):
+        use_probe(gl, "isampler2D")
+        texture = bind(gl)
+        define(gl, "RGBA16I", np.int16([[[-7, 300]]]), "LUMINANCE_ALPHA_INTEGER_EXT")
+        yield read(gl, np.int32, "RGBA_INTEGER").tolist()
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, gl.glGenFramebuffers(1))
+        place = gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D
+        gl.glFramebufferTexture2D(*place, texture, 0)
+        gl.glClearColorIiEXT(-5, 2, 1000, 9)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        yield read(gl, np.int32, "RGBA_INTEGER").tolist()
+        yield read(gl, np.int32, "LUMINANCE_ALPHA_INTEGER_EXT", elements=2).tolist()
+        yield bool(gl.glGetIntegerv(gl.GL_RGBA_INTEGER_MODE_EXT))
+
+    with glsim.Context(8, 8, backend="reference"):
+        found = list(work(glsim.gl))
+    assert found == [[[[-7, -7, -7, 300]]], [[[-5, 2, 1000, 9]]], [[[-5, 9]]], True]
