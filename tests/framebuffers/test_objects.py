@@ -214,8 +214,14 @@ MISUSES = {
         "OPERATION",
         lambda gl: gl.glFramebufferTextureLayer(gl.GL_FRAMEBUFFER, point(gl, 0), texture(gl), 0, 0),
     ),
-    "`width` is -1": ("VALUE", lambda gl: renderbuffer(gl, 0, "RGBA8", (-1, 4))),
-    "can be drawn to": ("ENUM", lambda gl: renderbuffer(gl, 0, "COMPRESSED_RED_RGTC1")),
+    "`width` is -1": (
+        "VALUE",
+        lambda gl: gl.glRenderbufferStorage(gl.GL_RENDERBUFFER, gl.GL_RGBA8, -1, 4),
+    ),
+    "can be drawn to": (
+        "ENUM",
+        lambda gl: gl.glRenderbufferStorage(gl.GL_RENDERBUFFER, gl.GL_COMPRESSED_RED_RGTC1, 4, 4),
+    ),
     "accumulation buffer": ("OPERATION", lambda gl: gl.glAccum(gl.GL_LOAD, 1)),
     "no buffer to read GL_DEPTH": ("OPERATION", lambda gl: read(gl, "DEPTH_COMPONENT", "f")),
     "hold integers": ("OPERATION", lambda gl: read(gl, "RGBA_INTEGER", "i")),
