@@ -9,9 +9,10 @@ from glsim.scene.orrery import Orrery
 from glsim.scene.pillars import Pillars
 from glsim.scene.protocol import Scene
 
+# The viewer opens on the first, so that one has to be smooth without a GPU.
 GALLERY: dict[str, Callable[[GL], Scene]] = {
-    "Dusk": Dusk,
     "Pillars": Pillars,
+    "Dusk": Dusk,
     "Galaxy": Galaxy,
     "Orrery": Orrery,
 }

@@ -108,7 +108,7 @@ def test_the_inspector_checks_a_frame_shows_its_depth_and_saves_it(desktop, mode
 def test_the_draw_list_stops_the_gallerys_frame_and_a_key_changes_the_scene(desktop, tmp_path):
     size = (96, 480)
     with glsim.Context(*size, backend="reference") as context:
-        scene = GALLERY["Dusk"](glsim.gl)
+        scene = GALLERY["Pillars"](glsim.gl)
         with context.record() as frame:
             scene.draw(*size, scene.camera(size[0] / size[1]))
         whole = context.color()
@@ -118,7 +118,7 @@ def test_the_draw_list_stops_the_gallerys_frame_and_a_key_changes_the_scene(desk
         program.click(size[0] + 160, 176)  # its second row
         program.wait_for_picture(frame.replay(stop=2), TOOLBAR_HEIGHT)
         program.key("2")
-        program.wait_for_picture(headless(GALLERY["Pillars"], size=size), TOOLBAR_HEIGHT)
+        program.wait_for_picture(headless(GALLERY["Dusk"], size=size), TOOLBAR_HEIGHT)
         program.close()
 
 
