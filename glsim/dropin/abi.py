@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from glsim import gl
-from glsim.dropin.callbacks import CType, address_of_function, address_of_text
+from glsim.dropin.callbacks import CType, address_of_function, address_of_text, as_callback
 from glsim.dropin.failures import CALLBACK_FILE, raise_in_caller
 from glsim.errors import CallError, NoContext
 from glsim.gl.entry import current
@@ -85,7 +85,23 @@ def _address(name: str) -> int:
     result = ctypes.c_size_t if "*" in command.result else _SCALARS[command.result]
     convert = address_of_text if "GLubyte *" in command.result else int
     call = _template(len(parameters), result is not None)(name, convert, _FAILED.get(name, 0))
+    if name == "glAreTexturesResident":
+        call = _with_verdict(_template(len(parameters), False)(name, convert, 0))
     return address_of_function(call, result, *parameters)
+
+
+def _with_verdict(fill: Callable[[int, Address, Address], None]) -> Callable[..., bool]:
+    """The entry point returns the flags. C returns whether all are set, and only else has them."""
+
+    @as_callback
+    def call(n: int, textures: Address, residences: Address) -> bool:
+        flags = ctypes.create_string_buffer(max(n, 0))
+        fill(n, textures, Address(ctypes.addressof(flags)))
+        if residences and not all(flags.raw):
+            ctypes.memmove(residences, flags, len(flags))
+        return all(flags.raw)
+
+    return call
 
 
 @cache

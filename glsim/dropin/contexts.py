@@ -39,8 +39,13 @@ class ClientContext(Context):
     def __init__(
         self, *, core: bool = False, share: "ClientContext | None" = None, debug: bool = False
     ) -> None:
-        profile = "core" if core else "compatibility"
-        super().__init__(1, 1, backend=backend(), profile=profile, trace=settings.trace or None)
+        super().__init__(
+            1,
+            1,
+            backend=backend(),
+            profile="core" if core else "compatibility",
+            trace=settings.trace or None,
+        )
         self.core = core
         self.surface: Surface | None = None
         self._without_surface = self._framebuffer

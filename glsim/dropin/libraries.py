@@ -46,7 +46,7 @@ def symbols() -> dict[str, int]:
 def load() -> None:
     check_platform()
     from glsim.compute.host import pin_driver
-    from glsim.dropin import abi, egl, failures, glx, native
+    from glsim.dropin import abi, egl, failures, glx, native, osmesa
     from glsim.dropin.elf import load_stand_in
 
     compiled = native.loaded()
@@ -59,6 +59,7 @@ def load() -> None:
     pin_driver()
     failures.watch()
     _exported.update(symbols())
+    load_stand_in(osmesa.NAMES, osmesa.EXPORTS)
     if compiled:
         native.fill(compiled, _exported)
     else:

@@ -11,7 +11,7 @@ from glsim.gl import constants as c
 from glsim.gl.checks import INT_MAX, check_sizes
 from glsim.gl.draw_arguments import check_mode, find_vertices
 from glsim.gl.entry import entry
-from glsim.gl.memory import Data, as_numbers, to_offset
+from glsim.gl.memory import Address, Data, as_numbers, to_offset
 from glsim.gl.tables import EXTENSIONS, add_constants
 from glsim.pipeline.commands import Draw
 from glsim.pipeline.geometry import Geometry
@@ -202,7 +202,8 @@ def _multi_draw_elements(
     check_mode(state, mode)
     counts = _integers(count, "count", len(bases))
     if not isinstance(indices, list | tuple):
-        indices = as_numbers(indices, "indices", len(bases), np.uintp).tolist()
+        words = as_numbers(indices, "indices", len(bases), np.uintp).tolist()
+        indices = [*map(Address, words)] if isinstance(indices, Address) else words
     if len(indices) < len(bases):
         raise InvalidValue(f"`indices` holds {len(indices)} values, but needs {len(bases)}.")
     runs = zip(bases, counts, indices, strict=False)

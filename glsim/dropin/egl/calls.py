@@ -85,5 +85,5 @@ def write_handles(handles: Sequence[int], address: int, room: int, count: int) -
     handles = handles[: max(room, 0)] if address else handles
     write_int(count, len(handles))
     if address:
-        (POINTER * len(handles)).from_address(address)[:] = handles
+        (POINTER * len(handles)).from_address(address)[:] = [*handles]
     return True

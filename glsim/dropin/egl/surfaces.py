@@ -15,7 +15,6 @@ from glsim.dropin.egl.calls import (
 )
 from glsim.dropin.egl.configs import find_config
 from glsim.dropin.egl.displays import check_display
-from glsim.errors import Unsupported
 from glsim.pipeline.limits import MAX_TARGET_SIZE
 
 _FIXED = {  # a pbuffer may be asked for these attributes, but for no other values of them
@@ -61,11 +60,6 @@ def eglCreatePbufferSurface(display: int, config: int, attributes: int) -> int:
         e.EGL_SWAP_BEHAVIOR: e.EGL_BUFFER_PRESERVED,
     }
     return SURFACES.add(Pbuffer(values, samples))
-
-
-@export(POINTER, POINTER, POINTER, POINTER, POINTER)
-def eglCreateWindowSurface(display: int, config: int, window: int, attributes: int) -> int:
-    raise Unsupported("glsim's EGL has no windows. Let the program use X11 and GLX.")
 
 
 @export(BOOLEAN, POINTER, POINTER)
