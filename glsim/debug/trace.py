@@ -43,6 +43,8 @@ def start_tracing(state: State, trace: Trace) -> "Tracer":
 
 
 class Tracer(Observer):
+    attributes_compiles = True
+
     def __init__(self, state: State, sink: Sink) -> None:
         self._state, self._sink = state, sink
         self._snapshots = Snapshots(state)

@@ -27,6 +27,9 @@ type Source = tuple[Origin, Bindings | None]  # of a command. Only a draw has bi
 class Observer:
     """Each method is an event, which an observer may ignore."""
 
+    # Whether it needs to know which draw compiled a kernel. Finding that out splits batches.
+    attributes_compiles = False
+
     def before_call(self, entry: Entry, arguments: tuple[Any, ...], origin: Origin) -> None:
         pass
 
@@ -112,12 +115,13 @@ class Watch:
         return self.backend.statistics
 
     def execute(self, commands: Sequence[Command]) -> None:
-        """The first draw of each kind runs alone, which shows what it made the backend compile."""
+        """To show what it makes the backend compile, the first draw of a kind can run alone."""
         sources, self._sources = self._sources, []
         for observer in self.observers:
             observer.executing(commands, sources)
         self._buffers.follow(commands)
-        firsts = {index for index, command in enumerate(commands) if self._is_new(command)}
+        splits = any(observer.attributes_compiles for observer in self.observers)
+        firsts = {i for i, command in enumerate(commands) if splits and self._is_new(command)}
         errors = []
         for start, end in pairwise(sorted({0, *firsts, *(i + 1 for i in firsts), len(commands)})):
             compiles = self.statistics.compiles

@@ -211,3 +211,16 @@ def test_misuse_is_refused_in_words(context):
         frame.replay(stop=-1)
     with pytest.raises(ValueError, match="outside the 32×32 frame"):
         frame.pixel_history(32, 0)
+
+
+def test_a_recorded_frame_is_batched_as_any_other():
+    def dispatches():
+        before = context.statistics.dispatches
+        square(0, RED)
+        square(16, GREEN)
+        return context.statistics.dispatches - before
+
+    with glsim.Context(32, 32, backend="compute") as context:
+        plain = dispatches()
+        with context.record():
+            assert dispatches() == plain
