@@ -18,8 +18,9 @@ EXTENSIONS = {
     "pixel_buffer_object point_parameters point_sprite shadow texture_border_clamp "
     "texture_compression texture_cube_map texture_env_add texture_env_combine texture_env_crossbar "
     "texture_env_dot3 texture_float texture_mirrored_repeat texture_non_power_of_two "
-    "texture_rectangle transpose_matrix vertex_buffer_object window_pos",
-    "EXT": "bgra blend_color blend_equation_separate blend_func_separate blend_minmax "
+    "texture_rectangle transpose_matrix vertex_buffer_object window_pos "
+    "shader_objects shading_language_100 vertex_shader fragment_shader",
+    "EXT": "abgr bgra blend_color blend_equation_separate blend_func_separate blend_minmax "
     "blend_subtract copy_texture draw_buffers2 draw_range_elements fog_coord framebuffer_blit "
     "framebuffer_multisample framebuffer_object framebuffer_sRGB multi_draw_arrays "
     "packed_depth_stencil packed_float packed_pixels pixel_buffer_object point_parameters "
@@ -35,15 +36,26 @@ EXTENSIONS = {
 # Extensions with enums that glsim uses, but that no version took up.
 FURTHER_ENUMS = (
     "GL_ARB_color_buffer_float",
+    "GL_ARB_shader_objects",
     "GL_ARB_texture_buffer_object",
     "GL_ARB_texture_float",
+    "GL_EXT_abgr",
     "GL_EXT_framebuffer_sRGB",
     "GL_EXT_packed_float",
     "GL_EXT_texture_integer",
 )
 
 # The same for functions, each with the version that took up the rest of its extension.
-FURTHER_COMMANDS = {"glClearColorIiEXT": "3.0", "glClearColorIuiEXT": "3.0"}
+FURTHER_COMMANDS = {
+    "glClearColorIiEXT": "3.0",
+    "glClearColorIuiEXT": "3.0",
+    "glDeleteObjectARB": "2.0",
+    "glGetAttachedObjectsARB": "2.0",
+    "glGetHandleARB": "2.0",
+    "glGetInfoLogARB": "2.0",
+    "glGetObjectParameterfvARB": "2.0",
+    "glGetObjectParameterivARB": "2.0",
+}
 
 # The registry keeps these apart from their core functions, for rules that only core contexts have.
 UNDECLARED_ALIASES = (

@@ -29,6 +29,7 @@ _SCALARS: dict[str, CType] = {
     "GLint": ctypes.c_int32,
     "GLsizei": ctypes.c_int32,
     "GLuint": ctypes.c_uint32,
+    "GLhandleARB": ctypes.c_uint32,
     "GLenum": ctypes.c_uint32,
     "GLbitfield": ctypes.c_uint32,
     "GLuint64": ctypes.c_uint64,

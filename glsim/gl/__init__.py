@@ -37,6 +37,7 @@ from glsim.gl.programs import *
 from glsim.gl.queries import *
 from glsim.gl.read_pixels import *
 from glsim.gl.samplers import *
+from glsim.gl.shader_objects import *
 from glsim.gl.stencil import *
 from glsim.gl.sync import *
 from glsim.gl.texture_buffers import *

@@ -64,6 +64,8 @@ def describe_pixels(format: int, type: int, size: Size, store: PixelStore) -> Pi
     pixel_type = to_enum(PixelType, type, "type")
     if pixel_type is PixelType.BITMAP and not pixel_format.is_index:
         raise InvalidEnum(f"GL_BITMAP holds colour or stencil indices, not {enum_name(format)}.")
+    if pixel_format.is_integer and pixel_type.dtype.kind == "f":
+        raise InvalidEnum(f"{enum_name(format)} takes an integer type, not {enum_name(type)}.")
     if not pixel_type.holds(pixel_format):
         if pixel_format is PixelFormat.DEPTH_STENCIL and not pixel_type.masks:
             raise bad_enum(type, "type", _DEPTH_STENCIL_TYPES)

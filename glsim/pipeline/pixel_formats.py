@@ -17,6 +17,7 @@ class PixelFormat(Enum):
     BGR = "bgr"
     RGBA = "rgba"
     BGRA = "bgra"
+    ABGR_EXT = "abgr"
     LUMINANCE = "l"
     LUMINANCE_ALPHA = "la"
     RED_INTEGER = "R"
@@ -87,6 +88,8 @@ class PixelType(Enum):
             return False
         if self in _SMALL_FLOAT_TYPES:
             return format is PixelFormat.RGB
+        if format is PixelFormat.ABGR_EXT and len(set(self.masks)) > 1:
+            return False
         if self.masks:
             return len(self.masks) == len(format.value) and format.value.lower() != "bgr"
         return not (format.is_integer and self.dtype.kind == "f")

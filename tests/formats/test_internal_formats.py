@@ -214,3 +214,13 @@ def test_integer_luminance_is_uploaded_and_integer_colours_clear():
     with glsim.Context(8, 8, backend="reference"):
         found = list(work(glsim.gl))
     assert found == [[[[-7, -7, -7, 300]]], [[[-5, 2, 1000, 9]]], [[[-5, 9]]], True]
+
+
+def test_abgr_is_rgba_backwards_and_integer_formats_take_no_floats():
+    with glsim.Context(8, 8, backend="reference"):
+        gl = glsim.gl
+        bind(gl)
+        define(gl, "RGBA8", np.uint8([[[1, 2, 3, 4]]]), "ABGR_EXT")
+        assert read(gl, np.uint8).tolist() == [[[4, 3, 2, 1]]]
+        with pytest.raises(glsim.GLError, match="INVALID_ENUM"):
+            define(gl, "RGBA8I", NUMBERS, "RGBA_INTEGER")
