@@ -17,6 +17,7 @@ from tools.piglit.running import BackendName, Result, append_to_log, read_log, r
 def main(
     *patterns: str,
     kind: catalogue.Kind | None = None,
+    known: bool = False,
     backend: BackendName = "reference",
     sample: PositiveInt | None = None,
     seed: int = 0,
@@ -36,6 +37,8 @@ def main(
         Run only the tests whose paths hold one of these.
     kind
         Run only the tests of this kind.
+    known
+        Run only the tests that known_failures.toml lists.
     backend
         What draws. Mesa is a check on the runner itself, and takes only shader tests.
     sample
@@ -57,10 +60,12 @@ def main(
         sys.exit("piglit is not installed. Install Debian's package, or give --piglit.")
     if backend == "mesa" and kind != "shader":
         sys.exit("Mesa takes only shader tests. Add --kind shader.")
-    chosen = {}
-    for each in [kind] if kind else ["compiler", "shader"]:
+    expected = catalogue.known_failures()
+    patterns, chosen = patterns or ("",), {}
+    for each in [kind] if kind else catalogue.KINDS:
         names = catalogue.listed_tests(lists, each) if lists else catalogue.find_tests(root, each)
-        names = [name for name in names if any(part in name for part in patterns or [""])]
+        names = [name for name in names if any(part in name for part in patterns)]
+        names = [name for name in names if name in expected] if known else names
         chosen[each] = catalogue.sample_of(names, sample, seed) if sample else names
     names = [name for group in chosen.values() for name in group]
     if not names:
@@ -70,9 +75,9 @@ def main(
 
     earlier = read_log(log) if log else []
     results = {result.name: result for result in earlier if result.backend == backend}
-    known = {} if backend == "mesa" else catalogue.known_failures()
-    with tempfile.TemporaryDirectory(prefix="glsim-piglit-") as cache:
-        # Thousands of shaders that are used once would push the user's own out of the caches.
+    # Thousands of shaders that are used once would push the user's own out of the caches. Mesa
+    # may still be writing to its own as the folder is removed.
+    with tempfile.TemporaryDirectory(prefix="glsim-piglit-", ignore_cleanup_errors=True) as cache:
         os.environ.update(GLSIM_CACHE_DIR=cache, GLSIM_CACHE_MB="0", MESA_SHADER_CACHE_DIR=cache)
         for result in run_tests(root, backend, [n for n in names if n not in results], jobs):
             results[result.name] = result
@@ -83,9 +88,10 @@ def main(
 
     for each, group in chosen.items():
         print_table(each, [results[name] for name in group])
-    surprises = [name for name in names if results[name].status != known.get(name, "pass")]
+    expected = {} if backend == "mesa" else expected
+    surprises = [name for name in names if results[name].status != expected.get(name, "pass")]
     for name in surprises:
-        print(f"UNEXPECTED {results[name].status}, not {known.get(name, 'pass')}: {name}")
+        print(f"UNEXPECTED {results[name].status}, not {expected.get(name, 'pass')}: {name}")
     return 1 if surprises else 0
 
 

@@ -13,6 +13,7 @@ from tools.piglit.compiler_test import STAGES
 
 type Kind = Literal["compiler", "shader"]
 
+KINDS: tuple[Kind, ...] = ("compiler", "shader")
 KNOWN_FAILURES = Path(__file__).with_name("known_failures.toml")
 _LISTS = {"compiler": "compiler-tests.txt", "shader": "shader-tests.tsv"}
 _INDEXES = {"compiler": "tests/glslparser.xml.gz", "shader": "tests/shader.xml.gz"}

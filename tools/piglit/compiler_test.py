@@ -1,9 +1,10 @@
 """A compiler test: one shader, with a comment that says whether it must compile."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
-from glsim.glsl import CompileError, LinkError, Stage, compile_shader, link
+from glsim.glsl import CompiledShader, CompileError, LinkError, Stage, compile_shader, link
 from glsim.glsl.language import EXTENSIONS
 from glsim.glsl.passes.verify import verify_program
 from tools.piglit.outcomes import Failure
@@ -24,12 +25,20 @@ def run_compiler_test(name: Path, source: str) -> None:
     try:
         shader = compile_shader(stage, source, core=core, extensions=EXTENSIONS - absent)
         if settings.get("check_link") == ["true"]:
-            others = {Stage.VERTEX, Stage.FRAGMENT} - {stage}
-            empty = [compile_shader(other, "void __main() {}", library=True) for other in others]
-            verify_program(link([shader, *empty]))
+            verify_program(link([shader, *_companions(stage)]))
     except (CompileError, LinkError) as error:
         if must_pass:
             raise Failure(str(error)) from None
     else:
         if not must_pass:
             raise Failure("accepted, but it is invalid")
+
+
+def _companions(stage: Stage) -> Iterator[CompiledShader]:
+    """An empty library shader stands for an absent stage. A geometry shader needs a real one."""
+    if stage is Stage.GEOMETRY:
+        yield compile_shader(Stage.VERTEX, "#version 150\nvoid main() {}")
+    elif stage is Stage.FRAGMENT:
+        yield compile_shader(Stage.VERTEX, "void __main() {}", library=True)
+    if stage is not Stage.FRAGMENT:
+        yield compile_shader(Stage.FRAGMENT, "void __main() {}", library=True)

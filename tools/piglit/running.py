@@ -5,7 +5,7 @@ import multiprocessing
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -17,12 +17,13 @@ from tools.piglit.script import GL, Script
 from tools.piglit.shader_test import run_shader_test
 
 type BackendName = Literal["reference", "compute", "checked", "mesa"]
+type Status = Literal["pass", "fail", "skip"]
 
 
 class Result(NamedTuple):
     name: str
     backend: BackendName
-    status: Literal["pass", "fail", "skip"]
+    status: Status
     reason: str
     seconds: float  # of CPU time
 
@@ -30,6 +31,8 @@ class Result(NamedTuple):
 def run_test(root: Path, backend: BackendName, name: str) -> Result:
     start = time.process_time()
     source = (root / name).read_text(encoding="utf-8", errors="replace")
+    status: Status = "pass"
+    reason = ""
     try:
         if name.endswith(".shader_test"):
             script = Script.parse(source)
@@ -37,7 +40,6 @@ def run_test(root: Path, backend: BackendName, name: str) -> Result:
                 run_shader_test(gl, script)
         else:
             run_compiler_test(Path(name), source)
-        status, reason = "pass", ""
     except Skip as skip:
         status, reason = "skip", str(skip)
     except Failure as failure:
@@ -68,16 +70,14 @@ def append_to_log(log: Path, result: Result) -> None:
         file.write(f"\n{json.dumps(result._asdict())}")
 
 
-def _context(backend: BackendName, script: Script) -> AbstractContextManager[GL]:
+@contextmanager
+def _context(backend: BackendName, script: Script) -> Iterator[GL]:
     if backend == "mesa":
         from tests.support.mesa import mesa_context
 
-        return mesa_context(*script.size, core=script.core)
-    return _glsim_context(backend, script)
-
-
-@contextmanager
-def _glsim_context(backend: BackendName, script: Script) -> Iterator[GL]:
-    profile = "core" if script.core else "compatibility"
-    with glsim.Context(*script.size, backend=backend, profile=profile):
-        yield glsim.gl
+        with mesa_context(*script.size, core=script.core) as gl:
+            yield gl
+    else:
+        size, core = script.size, script.core
+        with glsim.Context(*size, backend=backend, profile="core" if core else "compatibility"):
+            yield glsim.gl

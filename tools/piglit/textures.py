@@ -76,7 +76,7 @@ def _target(session: Session, name: str) -> int:
 
 def _quarters(colors: ArrayLike, width: int, height: int) -> ArrayLike:
     rows, columns = (np.arange(side) >= side // 2 for side in (height, width))
-    return np.array(colors)[np.ix_(rows.astype(int), columns.astype(int))]
+    return np.array(colors).take(rows, axis=0).take(columns, axis=1)
 
 
 def _bind(session: Session, unit: str, name: str, wrap: str = "CLAMP_TO_EDGE") -> None:

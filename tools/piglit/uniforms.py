@@ -65,7 +65,8 @@ def _set_in_block(session: Session, name: str, columns: NDArray[Any]) -> bool:
 
 def _index(session: Session, name: str) -> int:
     names, index = (ctypes.c_char_p * 1)(name.encode()), np.zeros(1, np.uint32)
-    session.gl.glGetUniformIndices(session.program, 1, names, index)
+    pointer = ctypes.cast(names, ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
+    session.gl.glGetUniformIndices(session.program, 1, pointer, index)
     return int(index[0])
 
 
