@@ -7,6 +7,7 @@ from typing import Any
 from glsim.debug.words import show
 from glsim.gl import constants
 from glsim.gl.checks import enum_name
+from glsim.gl.memory import Address
 from glsim.gl.registry import COMMANDS
 from glsim.pipeline.geometry import Topology
 from glsim.state.dispatch import Entry
@@ -35,6 +36,8 @@ def show_arguments(entry: Entry, arguments: tuple[Any, ...]) -> tuple[str, ...]:
 
 
 def show_value(value: Any) -> str:
+    if isinstance(value, Address):
+        return hex(value.value or 0)
     if isinstance(value, ctypes._SimpleCData):
         value = value.value
     if isinstance(value, bytes) and value.isascii() and value.decode().isprintable():

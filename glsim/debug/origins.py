@@ -11,6 +11,7 @@ _PACKAGE = Path(__file__).parent.parent
 # Scenes and the viewer are not machinery: they call OpenGL as any program does.
 _MACHINERY = (
     "<glsim.gl>",
+    "<glsim callback>",
     *(f"{_PACKAGE / folder}{os.sep}" for folder in ("debug", "gl", "state", "scene/meshes")),
     *(str(_PACKAGE / file) for file in ("context.py", "glu.py", "scene/objects.py")),
 )

@@ -8,6 +8,7 @@ import ctypes
 import operator
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -23,10 +24,18 @@ type Data = Any  # an array in any form, or None
 _REFERENCE = type(ctypes.byref(ctypes.c_int()))
 _POINTERS = (ctypes._Pointer, ctypes.c_void_p, ctypes.c_char_p, _REFERENCE)
 _LOWEST_ADDRESS = 1 << 16  # no system maps memory below this, so a lower pointer is an offset
+_FOUR_DOUBLES = ctypes.c_char * 32
 
 
 class Address(ctypes.c_void_p):
     """A pointer from C, which cannot show whether memory is behind it, and so is trusted."""
+
+    def unpack(self, layout: Struct, argument: str) -> tuple[Any, ...]:
+        """Up to four numbers. Making an array of them would cost more than a vertex call."""
+        address = self.value or 0
+        if address < _LOWEST_ADDRESS:
+            raise ArgumentError(f"`{argument}` is a null pointer.")
+        return layout.unpack_from(_FOUR_DOUBLES.from_address(address))
 
 
 def address_of(data: Data) -> int | None:

@@ -16,7 +16,7 @@ from glsim.errors import InvalidEnum
 from glsim.gl import constants as c
 from glsim.gl.checks import choose, enum_name
 from glsim.gl.entry import Decorator, entry
-from glsim.gl.memory import Data, as_numbers
+from glsim.gl.memory import Address, Data, as_numbers
 from glsim.glsl.limits import MAX_TEXTURE_COORDS
 from glsim.state.dispatch import Effect
 from glsim.state.immediate.current import (
@@ -217,6 +217,8 @@ class Spelling:
     def _value(self, data: Data, argument: str) -> bytes:
         """A plain sequence of the right numbers skips `as_numbers`, which costs several calls."""
         values = data.tolist() if type(data) is np.ndarray and data.ndim == 1 else data
+        if type(values) is Address:
+            values = values.unpack(self.layout, argument)
         if type(values) is tuple or type(values) is list:
             try:
                 if self.is_float:
