@@ -1,5 +1,6 @@
 """Runs a program on a display of its own, and writes the frames that it shows."""
 
+import itertools
 import os
 import signal
 import subprocess
@@ -42,7 +43,9 @@ def run_and_record(
     if video:
         require("A video", "av", extra="video")
     with ExitStack() as stack:
-        folder = output and stack.enter_context(tempfile.TemporaryDirectory(prefix="glsim-"))
+        folder = None
+        if output:
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="glsim-"))
         reel = Reel(frames, folder, video, headless)
         variables = {**environment, **reel.environment()}
         if headless:
@@ -59,14 +62,17 @@ def run_and_record(
 
 
 def _wait_for(command: Sequence[str], environment: Mapping[str, str]) -> int:
-    """The program decides what a signal means. A terminal sends Ctrl-C to it too."""
+    """The program decides what a signal means, but a second Ctrl-C ends it."""
+    interrupts = itertools.count()
     with (
         subprocess.Popen(command, env=environment, close_fds=False) as program,
         ExitStack() as undo,
     ):
 
         def forward(number: int, _: object) -> None:
-            if number != signal.SIGINT or not _in_foreground():
+            if number == signal.SIGINT and next(interrupts):
+                program.kill()
+            elif number != signal.SIGINT or not _in_foreground():  # or the terminal has told it
                 program.send_signal(number)
 
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

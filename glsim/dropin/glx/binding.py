@@ -203,7 +203,7 @@ def glXSwapBuffers(display: int, number: int) -> None:
     drawable, outer = _drawables.get(number), contexts.current_context()
     if drawable is None:
         return  # nothing was ever drawn there
-    outer_surface = outer and outer.surface
+    outer_surface = outer.surface if outer else None
     context = outer if outer_surface is drawable else drawable.context
     if context is None or not (context is outer or _contexts.handle_of(context)):
         return

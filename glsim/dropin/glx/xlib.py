@@ -71,5 +71,5 @@ def new_array(values: list[int]) -> int:
     kind, allocate = c_void_p * len(values), ctypes.CDLL(None).malloc
     allocate.restype = c_void_p
     address = int(allocate(ctypes.c_size_t(ctypes.sizeof(kind))))
-    kind.from_address(address)[:] = values
+    ctypes.memmove(address, kind(*values), ctypes.sizeof(kind))
     return address
