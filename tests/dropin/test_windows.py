@@ -15,7 +15,7 @@ from glsim.dropin.glx.configs import DONT_CARE, Attribute, matching
 from tests.viewer.desktop import PATIENCE, eventually, start_desktop, without_display
 
 PROGRAMS = Path(__file__).with_name("programs")
-PIGLIT = next(Path("/usr/lib").glob("*/piglit/bin"), None)
+PIGLIT = [*Path("/usr/lib").glob("*/piglit/bin"), *PROGRAMS.parents[2].glob(".tools/piglit/bin")]
 RUN = "-m", "glsim", "run", "--backend", "reference"
 
 pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
@@ -120,7 +120,8 @@ def test_a_c_program_draws_gets_its_errors_and_keeps_its_status(tmp_path):
 @pytest.mark.skipif(not PIGLIT, reason="needs piglit")
 @pytest.mark.parametrize("platform", ["glx", "surfaceless_egl"])
 def test_one_of_piglits_c_tests_passes(platform):
-    done = headless(PIGLIT / "gl-1.0-dlist-bitmap", "-auto", "-fbo", PIGLIT_PLATFORM=platform)
+    variables = {"PIGLIT_PLATFORM": platform, "LD_LIBRARY_PATH": str(PIGLIT[0].with_name("lib"))}
+    done = headless(PIGLIT[0] / "gl-1.0-dlist-bitmap", "-auto", "-fbo", **variables)
     assert '"result": "pass"' in done.stdout, done.stdout + done.stderr
 
 

@@ -21,5 +21,6 @@ if ! download; then
 fi
 dpkg-deb --fsys-tarfile "$work"/piglit_*.deb |
     tar -x -C "$work" --wildcards --exclude '*/vs_in' --exclude '*/generated_tests/cl' \
-        --exclude '*/generated_tests/spec/glsl-4.*' './usr/lib/*/piglit/*tests'
+        --exclude '*/generated_tests/spec/glsl-4.*' './usr/lib/*/piglit/*tests' \
+        './usr/lib/*/piglit/bin/gl-1.0-dlist-bitmap' './usr/lib/*/piglit/lib'  # for tests/dropin
 mv "$work"/usr/lib/*/piglit "$1"
