@@ -9,7 +9,6 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
@@ -22,6 +21,7 @@ from glsim.compute.devices import choose, describe, probe_devices
 from glsim.compute.host import Host, create_headless
 from glsim.compute.self_test import SelfTest, recall_or_run, run_self_test
 from glsim.compute.source import GROUPS_PER_ROW, MAX_ROWS
+from glsim.compute.worker import Worker
 from glsim.errors import DeviceError, OutOfMemory
 from glsim.pipeline import srgb
 from glsim.pipeline.backend import Statistics
@@ -39,7 +39,7 @@ class Device:
         self.statistics = Statistics()  # of the backend that is using the device
         self.waited_seconds = 0.0  # in dispatches, compiles and reads
         self._pid = os.getpid()
-        self._thread = ThreadPoolExecutor(1, f"glsim-device-{index}")
+        self._thread = Worker(f"glsim-device-{index}")
         self._host = self.call(Host, create_native or partial(create_headless, index))
         try:
             self.call(self._open, index)
@@ -69,12 +69,12 @@ class Device:
         """Runs a function on the device's thread, and waits for it."""
         if os.getpid() != self._pid:
             raise DeviceError(_FORKED)
-        return self._thread.submit(function, *args).result()
+        return self._thread.call(partial(function, *args))
 
     def close(self) -> None:
         """For a window's device. Those of `open_device` are shared, and stay open."""
         self.call(self._host.release)
-        self._thread.shutdown()
+        self._thread.stop()
 
     def self_test(self, cached: bool = True) -> SelfTest:
         return self._self_test if cached else self.call(run_self_test, self)

@@ -133,16 +133,20 @@ def test_a_signal_handler_can_exit_while_c_is_calling_opengl(run):
     assert (result.returncode, result.stderr) == (5, "")
 
 
-def test_threads_and_workers_draw_and_a_fork_is_refused(run):
+def test_threads_workers_and_exit_handlers_draw_and_a_fork_is_refused(run):
     result = run(
         """
-        import multiprocessing
+        import atexit, multiprocessing
         from concurrent.futures import ThreadPoolExecutor
         import glsim
 
         class Late:
             def __del__(self, finish=gl.glFinish):
                 finish()
+
+        def outlive():
+            threading.main_thread().join()
+            print(draw(5))
 
         if __name__ == "__main__":
             print(draw(1))
@@ -156,13 +160,15 @@ def test_threads_and_workers_draw_and_a_fork_is_refused(run):
                     print(str(error)[:23], flush=True)
                 os._exit(0)
             os.wait()
+            threading.Thread(target=outlive).start()
+            atexit.register(lambda: print(draw(6)))
             late = Late()
         """,
         backend="compute",
     )
     line = "('glsim (compute', {})".format
     expected = [line(1), f"{line(2)} {line(3)}", line(4), "This process was forked"]
-    assert result.stdout.splitlines() == expected, result.stderr
+    assert result.stdout.splitlines() == [*expected, line(5), line(6)], result.stderr
     assert result.returncode == 0
     assert "Traceback" not in result.stderr
 
