@@ -261,7 +261,7 @@ def _taps(
 ) -> tuple[list[Array], Float]:
     """The one or two indices that a filter reads along an axis, and the weight of the second."""
     if wrap is Wrap.CLAMP:
-        u, wrap = limit(u, 0, size), _CLAMP_WRAPS_AS[filter_]
+        u, wrap = limit(u, -offset, size - offset), _CLAMP_WRAPS_AS[filter_]
     u = limit(u, -(2.0**30), 2.0**30)
     if filter_ is Filter.LINEAR:
         u = u - 0.5

@@ -67,7 +67,7 @@ int wrapped(int i, int size, int wrap) {
 // `u` is in texels.
 Taps find_taps(float u, int offset, int size, int wrap, bool is_linear) {
     if (wrap == WRAP_CLAMP) {
-        u = limit(u, ZERO, to_float(size));
+        u = limit(u, to_float(-offset), to_float(size - offset));
         wrap = is_linear ? WRAP_CLAMP_TO_BORDER : WRAP_CLAMP_TO_EDGE;
     }
     u = fsub(limit(u, -1073741824.0, 1073741824.0), is_linear ? 0.5 : ZERO);

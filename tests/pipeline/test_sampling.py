@@ -202,6 +202,13 @@ def test_offsets_and_fetches_count_texels_and_a_fetch_outside_gives_zeros():
     assert size[:, :2].tolist() == [[8, 16], [4, 8], [8, 16], [8, 16], [4, 8]]
 
 
+def test_clamp_applies_after_the_offset():
+    y, x = np.mgrid[:16, :8]
+    binding = TextureBinding(((image(x + 10 * y),),), Sampler(wrap=(Wrap.CLAMP,) * 3))
+    offset, *_ = probe(T.TEXTURE_2D, binding, (-0.2, 1.1))  # (−1.6, 17.6) texels, plus (3, −8)
+    assert offset[0, 0] == 91
+
+
 @st.composite
 def bindings(draw, target, layout, anisotropic):
     noise, axes = Noise(draw(seeds)), 2 if target is T.CUBE else DIMENSIONS[target][1]
