@@ -121,14 +121,12 @@ class Program:
         box = (x, y, x + width, y + height)
         return np.asarray(ImageGrab.grab(box, xdisplay=self.desktop.display))
 
-    def wait_for_picture(self, expected, top=0):
+    def shows(self, expected, top=0):
         height, width = expected.shape[:2]
-        self.wait(
-            lambda: np.array_equal(
-                self.screenshot()[top : top + height, :width], expected[..., :3]
-            ),
-            "the screen to equal the headless image",
-        )
+        return np.array_equal(self.screenshot()[top : top + height, :width], expected[..., :3])
+
+    def wait_for_picture(self, expected, top=0):
+        self.wait(lambda: self.shows(expected, top), "the screen to equal the headless image")
 
     def move(self, x, y):
         self.desktop.xdotool("mousemove", "--window", self.window, x, y)

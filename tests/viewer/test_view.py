@@ -1,5 +1,6 @@
 """`glsim view`, driven with the mouse and the keys."""
 
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -115,8 +116,14 @@ def test_the_draw_list_stops_the_gallerys_frame_and_a_key_changes_the_scene(desk
     with view(desktop, tmp_path, "--paused", "--backend=reference", size=size) as program:
         program.wait_for_picture(whole, TOOLBAR_HEIGHT)
         program.click(size[0] + 160, 75)  # the Draws tab
-        program.click(size[0] + 160, 176)  # its second row
-        program.wait_for_picture(frame.replay(stop=2), TOOLBAR_HEIGHT)
+        stopped = frame.replay(stop=2)
+
+        def click_the_second_row():  # again and again, as the list may not be there yet
+            program.click(size[0] + 160, 176)
+            time.sleep(0.5)
+            return program.shows(stopped, TOOLBAR_HEIGHT)
+
+        program.wait(click_the_second_row, "the frame to stop at the second draw")
         program.key("2")
         program.wait_for_picture(headless(GALLERY["Dusk"], size=size), TOOLBAR_HEIGHT)
         program.close()
