@@ -30,7 +30,7 @@ from glsim.pipeline.storage import Words
 
 type Kernel = moderngl.ComputeShader
 
-_KEPT_KERNELS = 1024
+_KEPT_KERNELS = 256  # beyond those of live programs. On llvmpipe each takes megabytes.
 
 
 class Device:
