@@ -1,3 +1,4 @@
+import signal
 import tempfile
 
 import pytest
@@ -21,6 +22,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell starts background jobs with Ctrl-C ignored, which the tests' programs would inherit.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     harness.default_backend = config.getoption("--backend")
     # Neither the suite nor a process that it starts sees the user's cache.
     folder, patch = tempfile.TemporaryDirectory(prefix="glsim-cache-"), pytest.MonkeyPatch()
