@@ -164,10 +164,20 @@ class _Lanes:
                     self.run(body, active)
             case ir.Sample() | ir.Fetch() | ir.Size():
                 for result, row in zip(instruction.results, self._read(instruction), strict=True):
-                    values[result] = from_words(to_words(row), result.kind)
+                    values[result] = from_words(row, result.kind)
 
     def _read(self, read: ir.Sample | ir.Fetch | ir.Size) -> Array:
-        texture = self._textures[read.sampler]
+        """Words, shaped (results, lanes)."""
+        if not isinstance(read.sampler, ir.Choice):
+            return to_words(self._read_from(read.sampler, read))
+        numbers = self._rows([read.sampler.number])[0]
+        words = np.zeros((len(read.results), len(numbers)), np.uint32)
+        for number in np.intersect1d(numbers, read.sampler.among).tolist():
+            words = np.where(numbers == number, to_words(self._read_from(number, read)), words)
+        return words
+
+    def _read_from(self, sampler: int, read: ir.Sample | ir.Fetch | ir.Size) -> Array:
+        texture = self._textures[sampler]
         if isinstance(read, ir.Size):
             return texture.size(self._rows([read.level])[0])
         if isinstance(read, ir.Fetch):

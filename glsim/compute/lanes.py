@@ -7,6 +7,7 @@ and bit 1 in y. What no lane needs is dead.
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from dataclasses import replace
 
 from glsim.glsl import ir
 
@@ -14,6 +15,7 @@ type Lanes = frozenset[int]
 
 OWN: Lanes = frozenset({0})
 NONE: Lanes = frozenset()
+_UNUSED = ir.Const(ir.Kind.FLOAT, 0)
 ACROSS = {ir.Op.DFDX: 1, ir.Op.DFDY: 2}
 
 
@@ -79,7 +81,6 @@ class Needs:
                 lanes |= {lane ^ ACROSS[op] for lane in lanes}
             case ir.Load(variable=variable):
                 wanted = (*wanted, variable)
-            case ir.Sample(sampler=sampler) if sampler not in self._lod_samplers:
-                reference = instruction.reference
-                wanted = (*instruction.coordinates, *([] if reference is None else [reference]))
+            case ir.Sample() if not any(n in self._lod_samplers for n in ir.samplers(instruction)):
+                wanted = ir.operands(replace(instruction, lod=_UNUSED, dx=(), dy=()))
         self._require(wanted, lanes)

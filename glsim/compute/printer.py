@@ -172,30 +172,52 @@ class Printer:
                 return expressions.from_word(text, result.kind)
         raise AssertionError(instruction)
 
-    def _texture(self, instruction: ir.Sample | ir.Fetch | ir.Size, lane: int) -> None:
-        suffix = self._samplers[instruction.sampler]
-        at = self.share("int", f"texture_address(draw, {instruction.sampler})")
-        match instruction:
+    def _texture(self, read: ir.Sample | ir.Fetch | ir.Size, lane: int) -> None:
+        if not isinstance(read.sampler, ir.Choice):
+            values = self._read(read, read.sampler, str(read.sampler), lane)
+            for result, value in zip(read.results, values, strict=True):
+                self._define(result, lane, value)
+            return
+        # A texture's address is data, so samplers with the same functions share one lookup.
+        alike: dict[str, list[int]] = {}
+        for sampler in read.sampler.among:
+            alike.setdefault(self._samplers[sampler], []).append(sampler)
+        for result in read.results:
+            self._define(result, lane, self.operand(ir.Const(result.kind, 0)))
+        number = self.operand(read.sampler.number, lane)
+        for group in alike.values():
+            with self._braces(f"if ({' || '.join(f'{number} == {each}' for each in group)})"):
+                values = self._read(read, group[0], number, lane)
+                for result, value in zip(read.results, values, strict=True):
+                    self.emit(f"{self._name(result, lane)} = {value};")
+
+    def _read(
+        self, read: ir.Sample | ir.Fetch | ir.Size, like: int, number: str, lane: int
+    ) -> list[str]:
+        """The results from sampler `number`, which is of the same kind as sampler `like`."""
+        suffix = self._samplers[like]
+        at = self.share("int", f"texture_address(draw, {number})")
+        match read:
             case ir.Sample():
-                call = f"sample_texture{suffix}({at}, {self._lookup(instruction, lane)})"
+                lookup = self._lookup(read, lane, has_lod=like in self._lod_samplers)
+                call = f"sample_texture{suffix}({at}, {lookup})"
             case ir.Fetch(coordinates=coordinates, level=level):
                 texel = self.vector("ivec3", coordinates, lane)
                 call = f"fetch_texel{suffix}({at}, {texel}, {self.operand(level, lane)})"
             case ir.Size(level=level):
                 call = f"level_size{suffix}({at}, {self.operand(level, lane)})"
-        if isinstance(instruction, ir.Size):
+        if isinstance(read, ir.Size):
             values, kind = self.share("ivec3", call), ir.Kind.INT
-        elif instruction.sampler in self._integer_samplers:
+        elif like in self._integer_samplers:
             values, kind = self.share("uvec4", call), ir.Kind.UINT
         else:
             values, kind = self.share("vec4", call), ir.Kind.FLOAT
-        for i, result in enumerate(instruction.results):
-            self._define(
-                result, lane, expressions.reinterpreted(f"{values}[{i}]", kind, result.kind)
-            )
+        return [
+            expressions.reinterpreted(f"{values}[{i}]", kind, result.kind)
+            for i, result in enumerate(read.results)
+        ]
 
-    def _lookup(self, sample: ir.Sample, lane: int) -> str:
-        has_lod = sample.sampler in self._lod_samplers
+    def _lookup(self, sample: ir.Sample, lane: int, has_lod: bool) -> str:
         dx, dy = (sample.dx, sample.dy) if has_lod else ((), ())
         offset = [ir.Const(ir.Kind.INT, each & 0xFFFF_FFFF) for each in sample.offset]
         fields = (

@@ -46,7 +46,9 @@ _PER_PIXEL = {
 def sampled(shader: ir.Shader) -> frozenset[int]:
     """The samplers that a stage reads."""
     reads = (ir.Sample, ir.Fetch, ir.Size)
-    return frozenset(each.sampler for each in ir.walk(shader.body) if isinstance(each, reads))
+    return frozenset(
+        n for each in ir.walk(shader.body) if isinstance(each, reads) for n in ir.samplers(each)
+    )
 
 
 def vertex_words(program: Program) -> list[ir.Operand]:

@@ -163,6 +163,14 @@ class ReadUniform:
 
 
 @dataclass(frozen=True, slots=True)
+class Choice:
+    """A sampler whose number is an int known only at run time. Any but `among` reads zeros."""
+
+    number: Operand
+    among: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Sample:
     """A filtered read from `Program.samplers[sampler]`, with four results.
 
@@ -172,7 +180,7 @@ class Sample:
     """
 
     results: tuple[Value, ...]
-    sampler: int
+    sampler: int | Choice
     coordinates: tuple[Operand, ...]
     lod: Operand
     dx: tuple[Operand, ...] = ()
@@ -186,7 +194,7 @@ class Fetch:
     """One texel, by int coordinates and level, or sample if multisampled, with four results."""
 
     results: tuple[Value, ...]
-    sampler: int
+    sampler: int | Choice
     coordinates: tuple[Operand, ...]
     level: Operand
 
@@ -196,7 +204,7 @@ class Size:
     """A level's width, height and depth, as three ints."""
 
     results: tuple[Value, ...]
-    sampler: int
+    sampler: int | Choice
     level: Operand
 
 
@@ -264,8 +272,24 @@ def results(instruction: Instruction) -> tuple[Value, ...]:
     return (instruction.result,)
 
 
+def samplers(read: Sample | Fetch | Size) -> tuple[int, ...]:
+    """Those that an instruction may read."""
+    return read.sampler.among if isinstance(read.sampler, Choice) else (read.sampler,)
+
+
 def operands(instruction: Instruction) -> tuple[Operand, ...]:
     """The operands that an instruction itself reads."""
+    match instruction:
+        case (
+            Sample(sampler=Choice(number))
+            | Fetch(sampler=Choice(number))
+            | Size(sampler=Choice(number))
+        ):
+            return (number, *_arguments(instruction))
+    return _arguments(instruction)
+
+
+def _arguments(instruction: Instruction) -> tuple[Operand, ...]:
     match instruction:
         case Compute(args=args):
             return args

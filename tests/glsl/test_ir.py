@@ -52,12 +52,13 @@ def test_a_loop_is_unrolled_or_uncounted_when_its_count_is_known(end, loops, tes
     assert (count(shader, ir.Loop), count(shader, Op.LESS)) == (loops, tests)
 
 
-@pytest.mark.parametrize(("start", "branches"), [("0", 0), ("int(x)", 3)])
-def test_samplers_are_chosen_by_unrolling_or_by_branches(start, branches):
+@pytest.mark.parametrize(("start", "lookups"), [("0", 3), ("int(x)", 1)])
+def test_samplers_are_chosen_by_unrolling_or_at_run_time(start, lookups):
     body = f"for (int i = {start}; i < 3; i++) gl_FragColor += texture1D(s[i], x);"
     shader = lowered(body, "uniform sampler1D s[3];", 120)
-    assert [i.sampler for i in ir.walk(shader.body) if isinstance(i, ir.Sample)] == [0, 1, 2]
-    assert count(shader, ir.If) == branches
+    reads = [i for i in ir.walk(shader.body) if isinstance(i, ir.Sample)]
+    assert [sampler for read in reads for sampler in ir.samplers(read)] == [0, 1, 2]
+    assert (len(reads), count(shader, ir.If)) == (lookups, 0)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from glsim.glsl.program import TextureTarget
 from glsim.pipeline.state import Compare
 from glsim.pipeline.storage import Image, Layout
 from glsim.pipeline.texture import Filter, Sampler, Swizzle, TextureBinding, Wrap
+from tests.support import drawing, harness
 from tests.support.commands import command, points, shade_vertices
 from tests.support.drawing import FULL_SCREEN, TEXTURED, draw, fragment, texture, use_program
 from tests.support.harness import assert_like_mesa
@@ -207,6 +208,31 @@ def test_clamp_applies_after_the_offset():
     binding = TextureBinding(((image(x + 10 * y),),), Sampler(wrap=(Wrap.CLAMP,) * 3))
     offset, *_ = probe(T.TEXTURE_2D, binding, (-0.2, 1.1))  # (−1.6, 17.6) texels, plus (3, −8)
     assert offset[0, 0] == 91
+
+
+CHOOSING = """#version 120
+uniform sampler2D images[4];
+void main() {
+    vec2 at = gl_FragCoord.xy / 8.0;
+    gl_FragColor = texture2D(images[int(gl_FragCoord.x) / 8], at);
+}
+"""
+
+
+def test_each_pixel_may_choose_its_own_sampler_among_those_of_different_kinds():
+    colors = [(255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)]
+
+    def scene(gl):
+        vertex = "#version 120\nattribute vec4 p; void main() { gl_Position = p; }"
+        program = drawing.use_program(gl, vertex, CHOOSING)
+        gl.glUniform1iv(gl.glGetUniformLocation(program, "images"), 4, [0, 1, 2, 3])
+        for unit, color in enumerate(colors):  # The last unit stays empty.
+            gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
+            drawing.texture(gl, [[color]], min_filter="LINEAR" if unit == 1 else "NEAREST")
+        drawing.draw(gl)
+
+    row = harness.render(scene).color[5, ::8]
+    assert list(map(tuple, row.tolist())) == [*colors, (0, 0, 0, 255)]
 
 
 @st.composite

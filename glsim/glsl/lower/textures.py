@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from glsim.glsl import ir
-from glsim.glsl.constants import ZEROS, integer, to_int
+from glsim.glsl.constants import ZEROS, to_int
 from glsim.glsl.ir import Const, Kind, Op, Operand
 from glsim.glsl.lower.builder import Builder
 from glsim.glsl.tree import Function, Lookup
@@ -36,17 +36,12 @@ def look_up(
         emit = partial(builder.look_up, ir.Sample, sampler.kind, 4)
         fields = _sample_fields(builder, lookup, sampler, named, derivatives)
 
-    cells = [builder.cell(kind, None) for kind in result.kinds]
-
-    def read(number: int) -> None:
-        for cell, value in zip(cells, emit(number, *fields), strict=False):
-            builder.set(cell, value)
-
     index = args[0][0]
-    for number in [index.bits] if isinstance(index, Const) else range(len(samplers)):
-        if samplers[number] == sampler:
-            builder.branch(builder.test(Op.EQUAL, index, integer(number)), partial(read, number))
-    return [cell.value or ZEROS[cell.kind] for cell in cells]
+    among = tuple(number for number, each in enumerate(samplers) if each == sampler)
+    if isinstance(index, Const) and index.bits not in among:
+        return [ZEROS[kind] for kind in result.kinds]
+    values = emit(index.bits if isinstance(index, Const) else ir.Choice(index, among), *fields)
+    return list(values[: len(result.kinds)])
 
 
 def _sample_fields(

@@ -20,6 +20,8 @@ def dump(shader: ir.Shader) -> str:
                 return str(arithmetic.from_const(item)).lower() + "u" * (item.kind is ir.Kind.UINT)
             case Enum():
                 return item.name.lower()
+            case ir.Choice(number, among):
+                return f"{show(number)} of {show(among)}"
             case tuple():
                 return f"({', '.join(map(show, item))})"
         return str(item)

@@ -1,5 +1,7 @@
 """Checks the invariants that ir.py and program.py state."""
 
+from dataclasses import replace
+
 from glsim.glsl import ir
 from glsim.glsl.ir import Builtin, Const, Kind, Op, Operand, System
 from glsim.glsl.program import Interpolation, Program
@@ -68,6 +70,8 @@ def _obeys_its_rule(instruction: ir.Instruction) -> bool:
             return condition.kind is Kind.BOOL
         case ir.Loop(running):
             return running.kind is Kind.BOOL and running.length == 1
+        case ir.Sample(sampler=ir.Choice(number)):
+            return number.kind is Kind.INT and _obeys_its_rule(replace(instruction, sampler=0))
     wanted = Kind.FLOAT if isinstance(instruction, ir.Sample) else Kind.INT
     return all(operand.kind is wanted for operand in ir.operands(instruction))
 
@@ -130,8 +134,8 @@ def _fits_program(instruction: ir.Instruction, program: Program, fragment: bool)
     match instruction:
         case ir.ReadUniform(index=index):
             return _within(index, len(program.initial_uniforms) // 4)
-        case ir.Sample(sampler=sampler) | ir.Fetch(sampler=sampler) | ir.Size(sampler=sampler):
-            return sampler < len(program.samplers)
+        case ir.Sample() | ir.Fetch() | ir.Size():
+            return all(each < len(program.samplers) for each in ir.samplers(instruction))
         case ir.Compute(op=Op.DFDX | Op.DFDY):
             return fragment
         case ir.ReadInput(result, slot) if fragment:
