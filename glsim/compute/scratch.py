@@ -13,11 +13,15 @@ from glsim.compute.library import Library
 from glsim.compute.options import Options
 from glsim.compute.records import HEADER_WORDS, ROW, SIZE_CLASSES, Header
 from glsim.compute.source import POLYGON_SLOT
+from glsim.pipeline.limits import SAMPLE_POSITIONS
 from glsim.pipeline.storage import Layout, Words
 
 # These keep the sums in walk.comp and stipple.comp within 32 bits.
 _MAX_PRIMITIVES = 3 << 19
 _MAX_ORDERED_PRIMITIVES = 1 << 19
+
+# How far a sample can be from its pixel's centre along an axis, in subpixels.
+_SAMPLE_REACH = max(abs(each - 128) for position in SAMPLE_POSITIONS for each in position)
 
 # What every word of these buffers is between batches.
 _AT_REST = {bindings.MASKS: 0, bindings.WINNERS: 0xFFFF_FFFF}
@@ -92,7 +96,7 @@ class Scratch:
             "has_stencil": bool(target.stencil) and any(each.stencil_test for each in tests),
             "has_counter": target.counter is not None,
             "float_depth": target.depth is not None and target.depth.layout is Layout.DEPTH32F,
-            "sample_reach": 96 if target.samples > 1 else 0,  # in subpixels, from a pixel's centre
+            "sample_reach": _SAMPLE_REACH if target.samples > 1 else 0,
             "tiles": tiles,
             "tiles_wide": tiles_wide,
             "cell_log2": 0 if batch.visibility else tile_log2,
